@@ -1,0 +1,147 @@
+//! Cells as single characters.
+
+use super::Shape;
+
+/// Which characters stand for the digits. Up to 9x9 it is always `Standard`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Alphabet {
+    /// `1` to `9`, then `A`, `B` and so on.
+    #[default]
+    Standard,
+    /// `0` to `9`, then `A`, `B` and so on: hexadecimal, on a 16x16 board.
+    FromZero,
+    /// `A`, `B` and so on.
+    Letters,
+}
+
+const NOT_A_CELL: u8 = u8::MAX;
+
+impl Alphabet {
+    /// The blank, then the digits.
+    const fn symbols(self) -> &'static [u8; 26] {
+        match self {
+            Alphabet::Standard => b".123456789ABCDEFGHIJKLMNOP",
+            Alphabet::FromZero => b".0123456789ABCDEFGHIJKLMNO",
+            Alphabet::Letters => b".ABCDEFGHIJKLMNOPQRSTUVWXY",
+        }
+    }
+
+    const fn values(self) -> [u8; 256] {
+        let (mut values, blanks) = ([NOT_A_CELL; 256], b".0_*-xX");
+        let mut at = 0;
+        while at < blanks.len() {
+            values[blanks[at] as usize] = 0;
+            at += 1;
+        }
+        at = 1;
+        while at < self.symbols().len() {
+            values[self.symbols()[at] as usize] = at as u8;
+            values[self.symbols()[at].to_ascii_lowercase() as usize] = at as u8;
+            at += 1;
+        }
+        values
+    }
+}
+
+/// How the boards of one file are written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Notation {
+    pub shape: Shape,
+    pub alphabet: Alphabet,
+}
+
+impl From<Shape> for Notation {
+    fn from(shape: Shape) -> Self {
+        Notation { shape, alphabet: Alphabet::Standard }
+    }
+}
+
+impl Notation {
+    /// The ways that boards of this shape can be written, the usual one first.
+    pub fn all_for(shape: Shape) -> impl Iterator<Item = Notation> {
+        let alphabets = [Alphabet::Standard, Alphabet::FromZero, Alphabet::Letters];
+        let usable = if shape.side() > 9 { alphabets.len() } else { 1 };
+        alphabets.into_iter().take(usable).map(move |alphabet| Notation { shape, alphabet })
+    }
+
+    /// The digit that a character stands for, or 0 for a blank.
+    #[inline]
+    pub fn value(self, symbol: u8) -> Option<u8> {
+        static VALUES: [[u8; 256]; 3] =
+            [Alphabet::Standard.values(), Alphabet::FromZero.values(), Alphabet::Letters.values()];
+        let value = VALUES[self.alphabet as usize][usize::from(symbol)];
+        (usize::from(value) <= self.shape.side()).then_some(value)
+    }
+
+    pub fn symbol(self, digit: u8) -> u8 {
+        self.alphabet.symbols()[usize::from(digit)]
+    }
+
+    /// Reads exactly one character for each cell. On failure `cells` holds rubbish.
+    #[inline(always)]
+    pub fn read_compact(self, text: &[u8], cells: &mut [u8]) -> bool {
+        if self.shape == Shape::CLASSIC
+            && let (Ok(text), Ok(cells)) = (text.try_into(), (&mut *cells).try_into())
+            && read_digits_and_dots(text, cells)
+        {
+            return true;
+        }
+        text.len() == cells.len()
+            && text
+                .iter()
+                .zip(cells)
+                .all(|(&symbol, cell)| self.value(symbol).map(|value| *cell = value).is_some())
+    }
+
+    /// Appends one character for each cell, with `.` for a blank.
+    #[inline(always)]
+    pub fn spell(self, cells: &[u8], text: &mut Vec<u8>) {
+        match <&[u8; 81]>::try_from(cells) {
+            Ok(cells) => text.extend(cells.iter().map(|&digit| if digit == 0 { b'.' } else { digit | b'0' })),
+            Err(_) => text.extend(cells.iter().map(|&digit| self.symbol(digit))),
+        }
+    }
+
+    pub fn to_text(self, cells: &[u8]) -> String {
+        cells.iter().map(|&digit| char::from(self.symbol(digit))).collect()
+    }
+
+    /// Appends the board as framed rows, each ending in a newline.
+    pub fn draw(self, cells: &[u8], text: &mut Vec<u8>) {
+        let (side, height, width) = (self.shape.side(), self.shape.box_rows(), self.shape.box_columns());
+        let rule = |text: &mut Vec<u8>| {
+            for _ in 0..side / width {
+                text.push(b'+');
+                text.resize(text.len() + 2 * width + 1, b'-');
+            }
+            text.extend(b"+\n");
+        };
+        for band in cells.chunks(side * height) {
+            rule(text);
+            for row in band.chunks(side) {
+                for in_box in row.chunks(width) {
+                    text.extend(b"| ");
+                    text.extend(in_box.iter().flat_map(|&digit| [self.symbol(digit), b' ']));
+                }
+                text.extend(b"|\n");
+            }
+        }
+        rule(text);
+    }
+}
+
+/// Nearly every puzzle there is. Without branches, so that it compiles to vector instructions.
+#[inline(always)]
+fn read_digits_and_dots(text: &[u8; 81], cells: &mut [u8; 81]) -> bool {
+    let mut strays = [0u8; 16];
+    // The last run overlaps the one before it.
+    for start in [0, 16, 32, 48, 64, 65] {
+        for (at, stray) in strays.iter_mut().enumerate() {
+            let symbol = text[start + at];
+            let digit = if symbol == b'.' { 0 } else { symbol.wrapping_sub(b'0') };
+            cells[start + at] = digit;
+            *stray |= digit.saturating_sub(9);
+        }
+    }
+    strays == [0; 16]
+}

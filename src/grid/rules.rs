@@ -1,0 +1,57 @@
+//! The rules of Sudoku: no digit twice in a row, a column or a box.
+
+use std::fmt;
+
+use super::{Cell, Shape};
+
+/// Two cells of one row, column or box that hold the same digit.
+///
+/// ```
+/// let grid: sudomill::Grid = format!("5.5{}", ".".repeat(78)).parse()?;
+/// let clash = grid.check().unwrap_err();
+/// assert_eq!(clash.to_string(), "r1c1 and r1c3 both hold 5 in one row");
+/// # Ok::<(), sudomill::ParseError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Clash {
+    /// The earlier cell, in reading order.
+    pub first: Cell,
+    /// The later cell.
+    pub second: Cell,
+    /// The digit that both hold.
+    pub digit: u8,
+}
+
+impl fmt::Display for Clash {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Clash { first, second, digit } = self;
+        let unit = match (first.row == second.row, first.column == second.column) {
+            (true, _) => "row",
+            (_, true) => "column",
+            _ => "box",
+        };
+        write!(f, "{first} and {second} both hold {digit} in one {unit}")
+    }
+}
+
+impl std::error::Error for Clash {}
+
+pub(crate) fn share_a_unit(shape: Shape, a: usize, b: usize) -> bool {
+    shape.units_of(a).into_iter().zip(shape.units_of(b)).any(|(a, b)| a == b)
+}
+
+/// The first clash in reading order.
+pub(crate) fn find_clash(shape: Shape, cells: &[u8]) -> Option<Clash> {
+    let mut seen = [[0u32; Shape::MAX_SIDE]; 3];
+    for (second, &digit) in cells.iter().enumerate().filter(|(_, digit)| **digit != 0) {
+        for (seen, unit) in seen.iter_mut().zip(shape.units_of(second)) {
+            if seen[unit] & 1 << digit != 0 {
+                let first = (0..second).find(|&at| cells[at] == digit && share_a_unit(shape, at, second))?;
+                return Some(Clash { first: Cell::at(shape, first), second: Cell::at(shape, second), digit });
+            }
+            seen[unit] |= 1 << digit;
+        }
+    }
+    None
+}

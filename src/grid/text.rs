@@ -1,0 +1,229 @@
+//! Reading a board, or one row of it, however it is spaced, framed or bracketed.
+//!
+//! Decoration is ignored, but never in a way that could shift a cell: rows and groups must be even.
+
+use smallvec::SmallVec;
+
+use super::Notation;
+use super::error::Flaw;
+use crate::escape::excerpt;
+
+/// Between two of these, an empty field is a blank cell.
+const FIELD_DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
+
+/// The length of the spacing or frame character that `text` starts with, or 0.
+#[inline]
+fn separator_length(text: &[u8]) -> usize {
+    match text {
+        [b' ' | b'\t' | b'\r' | b'\n' | b',' | b';' | b':' | b'|' | b'!' | b'/' | b'+', ..] => 1,
+        [b'[' | b']' | b'(' | b')' | b'{' | b'}' | b'"' | b'\'', ..] => 1,
+        // A no-break space, and the box-drawing characters.
+        [0xC2, 0xA0, ..] => 2,
+        [0xE2, 0x94 | 0x95, _, ..] => 3,
+        _ => 0,
+    }
+}
+
+/// The runs of text between separators.
+fn tokens(mut text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+    std::iter::from_fn(move || {
+        while let skip @ 1.. = separator_length(text) {
+            text = &text[skip..];
+        }
+        let length = (0..text.len()).find(|&at| separator_length(&text[at..]) > 0).unwrap_or(text.len());
+        text.split_off(..length).filter(|token| !token.is_empty())
+    })
+}
+
+/// Whether a line is only part of a frame, such as `------+------`.
+/// Where dashes are blanks, `---------` is a row as well; the caller must tell which.
+pub(crate) fn is_rule(line: &[u8]) -> bool {
+    let dashes = line.iter().filter(|&&byte| matches!(byte, b'-' | b'=')).count()
+        + line
+            .windows(3)
+            .filter(|three| matches!(three, [0xE2, 0x94, 0x80 | 0x81] | [0xE2, 0x95, 0x90]))
+            .count();
+    dashes >= 3 && tokens(line).flatten().all(|byte| b"-=*.#_".contains(byte))
+}
+
+/// Whether `text` is a long number as a spreadsheet writes it, such as `4.30021E+78`.
+pub(crate) fn is_scientific(text: &[u8]) -> bool {
+    let Some(at) = text.iter().position(|byte| matches!(byte, b'e' | b'E')) else { return false };
+    let exponent = text[at + 1..].strip_prefix(b"+").unwrap_or(&text[at + 1..]);
+    let is_mantissa = match &text[..at] {
+        [b'1'..=b'9'] => true,
+        [b'1'..=b'9', b'.' | b',', fraction @ ..] => fraction.iter().all(u8::is_ascii_digit),
+        _ => false,
+    };
+    is_mantissa && matches!(exponent, [b'1'..=b'9', b'0'..=b'9'] | [b'1'..=b'9', b'0'..=b'9', b'0'..=b'9'])
+}
+
+/// Takes off spaces, and the `'...` or `="..."` that makes a spreadsheet treat digits as text.
+pub(crate) fn unwrap_text(text: &[u8]) -> &[u8] {
+    match text.trim_ascii() {
+        [b'\'', rest @ ..] => rest.strip_suffix(b"'").unwrap_or(rest),
+        [b'=', b'"', rest @ .., b'"'] | [b'"', rest @ .., b'"'] => rest,
+        text => text,
+    }
+}
+
+impl Notation {
+    /// Reads a whole board into `cells`.
+    #[inline(always)]
+    pub(crate) fn read(self, text: &[u8], cells: &mut [u8]) -> Result<(), Flaw> {
+        if self.read_compact(text, cells) { Ok(()) } else { self.read_decorated(unwrap_text(text), cells) }
+    }
+
+    fn read_decorated(self, text: &[u8], cells: &mut [u8]) -> Result<(), Flaw> {
+        if is_scientific(text) {
+            return Err(Flaw::Scientific(excerpt(text)));
+        }
+        let side = self.shape.side();
+        let mut rows = self.rows_of(text);
+        if rows.len() != side {
+            rows.retain(|row| !is_rule(row));
+        }
+        if rows.len() != side {
+            // Brackets always close a row, whereas long lists are wrapped anywhere.
+            if rows.len() > 1 && text.iter().filter(|&&byte| byte == b']').count() > 1 {
+                return Err(Flaw::Length { found: tokens(text).count(), wanted: cells.len() });
+            }
+            return self.read_run(text, cells).map_err(|flaw| blame_spreadsheet(text, flaw));
+        }
+        for (row, (text, cells)) in rows.into_iter().zip(cells.chunks_mut(side)).enumerate() {
+            self.read_run(text, cells).map_err(|flaw| flaw.in_row(row, side))?;
+        }
+        Ok(())
+    }
+
+    /// Splits at whatever ends rows in this text, and drops the pieces that hold no cell.
+    fn rows_of(self, text: &[u8]) -> SmallVec<[&[u8]; 16]> {
+        let ends: &[u8] = match b"])}\n\r/".iter().find(|end| text.contains(end)) {
+            Some(b'\n' | b'\r') => b"\n\r",
+            Some(end) => std::slice::from_ref(end),
+            None => return SmallVec::new(),
+        };
+        let is_row = |row: &&[u8]| tokens(row).next().is_some() || self.read_row(row).is_ok();
+        text.split(|byte| ends.contains(byte)).filter(is_row).collect()
+    }
+
+    /// Reads one row of a board.
+    pub(crate) fn read_row(self, text: &[u8]) -> Result<SmallVec<[u8; 32]>, Flaw> {
+        let mut row = SmallVec::from_elem(0, self.shape.side());
+        self.read_run(text, &mut row).map(|()| row)
+    }
+
+    /// Reads as many cells as `cells` has room for: one to a token, in equal groups, or one to a field.
+    pub(crate) fn read_run(self, text: &[u8], cells: &mut [u8]) -> Result<(), Flaw> {
+        if self.read_compact(text, cells) {
+            return Ok(());
+        }
+        let (wanted, words) = (cells.len(), tokens(text));
+        let count = words.clone().count();
+        if count == wanted {
+            return self.read_each(words, cells);
+        }
+        for delimiter in FIELD_DELIMITERS {
+            let fields = || text.split(move |&byte| byte == delimiter);
+            let is_empty = |field: Option<&[u8]>| field.is_some_and(|field| tokens(field).next().is_none());
+            let skip = match fields().count().checked_sub(wanted) {
+                Some(0) => 0,
+                Some(1) if is_empty(fields().next_back()) => 0,
+                Some(2)
+                    if delimiter == b'|' && is_empty(fields().next()) && is_empty(fields().next_back()) =>
+                {
+                    1
+                }
+                _ => continue,
+            };
+            if fields().all(|field| tokens(field).count() <= 1) {
+                return self
+                    .read_each(fields().skip(skip).map(|field| tokens(field).next().unwrap_or(b"")), cells);
+            }
+        }
+        if 3 * count > 2 * wanted {
+            return Err(Flaw::Length { found: count, wanted });
+        }
+        let mut found = 0;
+        for word in words.clone() {
+            for (at, &symbol) in word.iter().enumerate() {
+                let value =
+                    self.value(symbol).ok_or_else(|| self.bad_symbol(found, first_character(&word[at..])))?;
+                if let Some(cell) = cells.get_mut(found) {
+                    *cell = value;
+                }
+                found += 1;
+            }
+        }
+        match found {
+            0 => Err(Flaw::Empty),
+            _ if found != wanted => Err(Flaw::Length { found, wanted }),
+            // Otherwise a short puzzle could borrow its last cells from the number that follows it.
+            _ if words.clone().any(|word| word.len() * count != wanted) => Err(Flaw::Uneven),
+            _ => Ok(()),
+        }
+    }
+
+    /// Reads one cell from each word.
+    pub(crate) fn read_each<'a>(
+        self,
+        words: impl Iterator<Item = &'a [u8]>,
+        cells: &mut [u8],
+    ) -> Result<(), Flaw> {
+        for (at, (word, cell)) in words.zip(cells).enumerate() {
+            *cell = self.read_cell(word).ok_or_else(|| self.bad_symbol(at, word))?;
+        }
+        Ok(())
+    }
+
+    /// Reads a cell that stands alone: a symbol, a number, or a word for nothing.
+    #[inline]
+    pub(crate) fn read_cell(self, word: &[u8]) -> Option<u8> {
+        match word
+            .strip_suffix(b".0")
+            .or(word.strip_suffix(b"."))
+            .filter(|rest| !rest.is_empty())
+            .unwrap_or(word)
+        {
+            &[symbol] => self.value(symbol),
+            b"" | b"-1" | b"00" | b".." | b"--" | b"null" | b"None" | b"nan" | b"NaN" | b"NA" => Some(0),
+            &[tens @ b'0'..=b'2', units @ b'0'..=b'9'] if self == self.shape.into() => {
+                Some((tens - b'0') * 10 + units - b'0')
+                    .filter(|&digit| usize::from(digit) <= self.shape.side())
+            }
+            _ => None,
+        }
+    }
+
+    fn bad_symbol(self, at: usize, text: &[u8]) -> Flaw {
+        Flaw::Symbol { cell: at + 1, text: excerpt(text), shape: self.shape }
+    }
+}
+
+impl Flaw {
+    /// Restates a flaw of one row, counted from 0, as a flaw of the board.
+    pub(crate) fn in_row(self, row: usize, side: usize) -> Flaw {
+        match self {
+            Flaw::Empty => Flaw::RowLength { row: row + 1, found: 0, wanted: side },
+            Flaw::Length { found, wanted } => Flaw::RowLength { row: row + 1, found, wanted },
+            Flaw::Symbol { cell, text, shape } => Flaw::Symbol { cell: row * side + cell, text, shape },
+            other => other,
+        }
+    }
+}
+
+fn first_character(text: &[u8]) -> &[u8] {
+    let first = text.utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
+    &text[..first.map_or(1, char::len_utf8)]
+}
+
+/// A string of digits that is somewhat short, and has zeros but none in front, was once a number.
+fn blame_spreadsheet(text: &[u8], flaw: Flaw) -> Flaw {
+    let is_number = text.iter().all(u8::is_ascii_digit) && text.contains(&b'0') && !text.starts_with(b"0");
+    match flaw {
+        Flaw::Length { found, wanted } if is_number && found < wanted && 2 * found > wanted => {
+            Flaw::LeadingZeros { found, wanted }
+        }
+        other => other,
+    }
+}

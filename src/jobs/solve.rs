@@ -1,0 +1,49 @@
+//! `solve`: a solution and a status for each record.
+
+use super::batch::{Batch, Job, Main, Plan, Product};
+use crate::solver::{Answers, Status};
+use crate::stats::Finding;
+use crate::write::{Replacement, Value};
+
+pub(super) struct Solve;
+
+impl Job for Solve {
+    fn plan(&self) -> Plan<'_> {
+        Plan {
+            name: "solve",
+            main: Main::Results(&["solution", "status", "guesses"]),
+            fails_on: &[Finding::Unsolvable, Finding::Invalid, Finding::Malformed, Finding::GaveUp],
+            ..Plan::default()
+        }
+    }
+
+    fn process<'a>(&self, batch: &Batch<'a>, answers: &mut Answers, product: &mut Product<'a>) {
+        product.solving(|| batch.solver.search(batch.puzzles(), batch.solver.solutions_wanted(), answers));
+        for record in batch.records() {
+            let (status, solution, guesses) = match record.puzzle {
+                Ok(index) => {
+                    let (puzzle, answer) = (batch.puzzles().get(index), &answers.all()[index]);
+                    let status = product.count(&record, puzzle, answer);
+                    if !status.has_solution() {
+                        product.no_solution(&record, puzzle, answer);
+                    }
+                    (status, answers.solution(index), Value::Number(answer.guesses))
+                }
+                Err(_) => {
+                    product.malformed(&record);
+                    (Status::Malformed, None, Value::Null)
+                }
+            };
+            if product.format.has_columns() {
+                let values =
+                    [solution.map_or(Value::Null, Value::Board), Value::Text(status.name()), guesses];
+                product.row(&record, Replacement::default(), &values);
+            } else {
+                product.plain(
+                    solution,
+                    (!matches!(status, Status::Unique | Status::Solved)).then(|| status.name()),
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! Solves, verifies and benchmarks large Sudoku collections.
+//!
+//! A [`Solver`] takes one [`Grid`] or a batch of them. [`jobs`] streams whole files through every
+//! core, as the `sudomill` command does.
+//!
+//! ```
+//! use sudomill::{Grid, Solver, Status};
+//!
+//! let puzzle: Grid =
+//!     "...7..3.13..9......4.31.2...6.4..5.............1..8.4...6.21.5......9..88.5..4...".parse()?;
+//! let outcome = Solver::new().solve(&puzzle);
+//! assert_eq!(outcome.status(), Status::Unique);
+//! println!("{:#}", outcome.solution().unwrap());
+//! # Ok::<(), sudomill::ParseError>(())
+//! ```
+
+mod cancel;
+mod error;
+mod escape;
+mod grid;
+pub mod jobs;
+mod names;
+mod pipeline;
+mod read;
+pub mod report;
+mod solver;
+mod stats;
+mod write;
+
+pub use self::cancel::Cancel;
+pub use self::grid::{Cell, Clash, Grid, ParseError, Shape};
+pub use self::names::UnknownName;
+pub use self::solver::{Count, Engine, Outcome, Simd, SimdUnavailable, Solver, Status};

@@ -1,0 +1,121 @@
+//! The syntax of CSV and its relatives.
+//!
+//! It is the csv crate's, with one exception. There, a stray quote swallows the rows after it.
+//! Here a quoted field may span lines only if it is closed properly.
+
+use std::borrow::Cow;
+
+use memchr::{memchr, memchr_iter};
+
+use super::MAX_RECORD;
+use crate::read::fields::{Fault, Field, Kind};
+use crate::read::line::{Rest, line_at, without_line_end};
+
+/// A space stands for any run of spaces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::read) struct Delimiter(pub u8);
+
+impl Delimiter {
+    pub fn name(self) -> &'static str {
+        match self.0 {
+            b',' => "comma",
+            b';' => "semicolon",
+            b'\t' => "tab",
+            b'|' => "bar",
+            _ => "space",
+        }
+    }
+
+    /// Where the row at the start of `text` ends, after its line end. `None` if it is not whole.
+    pub fn row_end(self, text: &[u8], rest: Rest) -> Option<usize> {
+        let first = line_at(text, 0, rest)?;
+        let (mut line, mut at) = (first, 0);
+        while let Some(quote) =
+            memchr(b'"', &text[at..line.start + line.text.len()]).map(|offset| at + offset)
+        {
+            at = quote + 1;
+            if !self.starts_field(&text[..quote]) {
+                continue;
+            }
+            let window = &text[..text.len().min(MAX_RECORD)];
+            let is_all = rest == Rest::None || text.len() > MAX_RECORD;
+            match window.get(at..).and_then(closing_quote).map(|offset| at + offset + 1) {
+                Some(after) if after <= line.start + line.text.len() => at = after,
+                Some(after) if after < text.len() || is_all => {
+                    if text.get(after).is_some_and(|&next| next != self.0 && next != b'\n' && next != b'\r') {
+                        return Some(first.end);
+                    }
+                    if after == text.len() {
+                        return Some(after);
+                    }
+                    (line, at) = (line_at(text, after, rest)?, after);
+                }
+                _ => return is_all.then_some(first.end),
+            }
+        }
+        Some(line.end)
+    }
+
+    /// Whether a field starts after `before`. Spaces before a quote are common, and harmless.
+    fn starts_field(self, before: &[u8]) -> bool {
+        before.iter().rfind(|&&byte| byte != b' ' || byte == self.0).is_none_or(|&byte| byte == self.0)
+    }
+
+    pub fn split<'a>(self, row: &'a [u8], fields: &mut Vec<Field<'a>>) -> Result<(), Fault> {
+        let mut row = without_line_end(row);
+        if memchr(b'"', row).is_none() && self.0 != b' ' {
+            let mut start = 0;
+            for end in memchr_iter(self.0, row).chain([row.len()]) {
+                fields.push(Field::new(Kind::Cell, &row[start..end]));
+                start = end + 1;
+            }
+            return Ok(());
+        }
+        loop {
+            if self.0 == b' ' {
+                row = row.trim_ascii();
+            }
+            let mut text = Cow::Borrowed(&[][..]);
+            if let [b'"', quoted @ ..] = &row[row.iter().take_while(|&&byte| byte == b' ').count()..] {
+                let Some(length) = closing_quote(quoted) else {
+                    fields.push(Field::new(Kind::Cell, row));
+                    return Err(Fault::OpenQuote);
+                };
+                (text, row) = (undouble_quotes(&quoted[..length]), &quoted[length + 1..]);
+            }
+            let end = memchr(self.0, row).unwrap_or(row.len());
+            match &row[..end] {
+                [] => {}
+                unquoted if text.is_empty() => text = Cow::Borrowed(unquoted),
+                unquoted => text.to_mut().extend(unquoted),
+            }
+            fields.push(Field::new(Kind::Cell, text));
+            let Some(next) = row.get(end + 1..) else { return Ok(()) };
+            row = next;
+        }
+    }
+}
+
+/// The first quote that is not one of a doubled pair.
+fn closing_quote(text: &[u8]) -> Option<usize> {
+    let mut at = 0;
+    loop {
+        at += memchr(b'"', &text[at..])?;
+        if text.get(at + 1) != Some(&b'"') {
+            return Some(at);
+        }
+        at += 2;
+    }
+}
+
+fn undouble_quotes(text: &[u8]) -> Cow<'_, [u8]> {
+    if memchr(b'"', text).is_none() {
+        return Cow::Borrowed(text);
+    }
+    let mut is_second = true;
+    let keep = |byte: &u8| {
+        is_second ^= *byte == b'"';
+        *byte != b'"' || is_second
+    };
+    text.iter().copied().filter(keep).collect()
+}

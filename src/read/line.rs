@@ -1,0 +1,91 @@
+//! Lines that end in LF, CRLF or a lone CR.
+
+use memchr::{memchr, memchr_iter, memchr2, memrchr2};
+
+/// What follows the text at hand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Rest {
+    /// More is ready to be read.
+    Ready,
+    /// More may come, but its writer has paused, perhaps to wait for our answer.
+    Paused,
+    /// Nothing.
+    None,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Line<'a> {
+    /// Without its line end.
+    pub text: &'a [u8],
+    pub start: usize,
+    /// Where the next line starts.
+    pub end: usize,
+}
+
+/// The line that starts at `start`, if it is whole.
+#[inline]
+pub(crate) fn line_at(text: &[u8], start: usize, rest: Rest) -> Option<Line<'_>> {
+    let tail = &text[start..];
+    let (length, ending) = match memchr2(b'\n', b'\r', tail).map(|at| (at, &tail[at..])) {
+        Some((at, [b'\r', b'\n', ..])) => (at, 2),
+        // An LF may yet follow.
+        Some((_, [b'\r'])) if rest != Rest::None => return None,
+        Some((at, _)) => (at, 1),
+        None if rest == Rest::None && !tail.is_empty() => (tail.len(), 0),
+        None => return None,
+    };
+    Some(Line { text: &tail[..length], start, end: start + length + ending })
+}
+
+/// The whole lines of a text.
+pub(crate) fn lines(text: &[u8], rest: Rest) -> impl Iterator<Item = Line<'_>> + Clone {
+    let mut start = 0;
+    std::iter::from_fn(move || line_at(text, start, rest).inspect(|line| start = line.end))
+}
+
+/// The length of the whole lines at the start of a text that goes on.
+pub(crate) fn whole_lines(text: &[u8]) -> usize {
+    memrchr2(b'\n', b'\r', text.strip_suffix(b"\r").unwrap_or(text)).map_or(0, |at| at + 1)
+}
+
+pub(crate) fn count_line_ends(text: &[u8]) -> usize {
+    let lone_returns = match memchr(b'\r', text) {
+        Some(_) => memchr_iter(b'\r', text).filter(|&at| text.get(at + 1) != Some(&b'\n')).count(),
+        None => 0,
+    };
+    memchr_iter(b'\n', text).count() + lone_returns
+}
+
+pub(crate) fn without_line_end(text: &[u8]) -> &[u8] {
+    let text = text.strip_suffix(b"\n").unwrap_or(text);
+    text.strip_suffix(b"\r").unwrap_or(text)
+}
+
+/// Takes off spaces, and what editors and `cat` leave behind: byte order marks, no-break spaces, Ctrl-Z.
+#[inline]
+pub(crate) fn trim(mut text: &[u8]) -> &[u8] {
+    loop {
+        text = match text.trim_ascii() {
+            [0xEF, 0xBB, 0xBF, rest @ ..] | [0xC2, 0xA0, rest @ ..] | [rest @ .., 0xC2, 0xA0] => rest,
+            [0x1A] => &[],
+            trimmed => return trimmed,
+        }
+    }
+}
+
+/// Whether a trimmed line is a comment, or one of the remarks that qqwing prints among its puzzles.
+pub(crate) fn is_comment(line: &[u8]) -> bool {
+    const STARTS: [&[u8]; 10] = [
+        b"#",
+        b"//",
+        b"% ",
+        b"Number of ",
+        b"Difficulty: ",
+        b"Time: ",
+        b"The solution to the puzzle is",
+        b"Puzzle has no solution",
+        b"Puzzle is not possible",
+        b"There are ",
+    ];
+    STARTS.iter().any(|start| line.starts_with(start)) || line.ends_with(b" seconds.")
+}

@@ -1,0 +1,152 @@
+//! A worker's half of reading: from a chunk of text to puzzles.
+
+use std::ops::Range;
+
+use super::chunk::Chunk;
+use super::fields::{Fault, Fields};
+use super::layout::{Layout, Scan, Span};
+use super::line::{Rest, count_line_ends};
+use crate::grid::Puzzles;
+
+/// A chunk of tiny records is taken in several batches, or its results would dwarf it.
+pub(crate) const MAX_BATCH: usize = 1 << 15;
+
+#[derive(Clone, Copy)]
+enum Content {
+    Puzzle(u32),
+    Fault(u32),
+}
+
+struct Entry {
+    bytes: Range<u32>,
+    line: u32,
+    content: Content,
+}
+
+/// One record of a batch.
+pub(crate) struct Record<'a> {
+    /// Exactly as the input has it.
+    pub text: &'a [u8],
+    /// Where that is in the chunk.
+    pub offset: usize,
+    /// Counted from 0 at the start of the batch.
+    pub line: u64,
+    /// The puzzle's index among the batch's puzzles, or why there is none.
+    pub puzzle: Result<usize, &'a Fault>,
+}
+
+/// A batch of records. Reusing one saves its allocations.
+#[derive(Default)]
+pub(crate) struct Records {
+    pub puzzles: Puzzles,
+    entries: Vec<Entry>,
+    faults: Vec<Fault>,
+    /// The number of line ends that the batch covers.
+    pub lines: u64,
+    /// Why the input cannot be read beyond the batch.
+    broken: Option<String>,
+}
+
+impl Records {
+    /// Takes the next batch from a chunk, and returns its length in bytes.
+    pub fn parse(&mut self, chunk: &mut Chunk) -> usize {
+        let Some(source) = &chunk.source else { return 0 };
+        let start = chunk.taken;
+        let (layout, text) = (&*source.layout, &chunk.text[..]);
+        self.puzzles.reset(layout.schema().notation.shape);
+        self.entries.clear();
+        self.faults.clear();
+        self.lines = 0;
+        chunk.taken = match chunk.spans.take() {
+            Some(spans) => {
+                let mut fields = Fields::default();
+                let counted = spans
+                    .into_iter()
+                    .fold(0, |counted, span| self.push(layout, text, span, counted, &mut fields));
+                self.lines += count_line_ends(&text[counted..]) as u64;
+                text.len()
+            }
+            None => self.parse_lines(layout, text, chunk.taken),
+        };
+        chunk.broken = self.broken.take().or(chunk.broken.take());
+        chunk.taken - start
+    }
+
+    /// Returns how far it got.
+    fn parse_lines(&mut self, layout: &dyn Layout, text: &[u8], mut at: usize) -> usize {
+        let mut fields = Fields::default();
+        while at < text.len() && self.entries.len() < MAX_BATCH {
+            let (start, index) = (at, self.puzzles.len() as u32);
+            let plain = self.puzzles.try_push(|cells| {
+                layout.read_plain(&text[start..], cells).map(|length| at += length).ok_or(())
+            });
+            if plain.is_ok() {
+                self.entries.push(Entry {
+                    bytes: start as u32..at as u32,
+                    line: self.lines as u32,
+                    content: Content::Puzzle(index),
+                });
+                self.lines += 1;
+                continue;
+            }
+            let mut scan = Scan::new(layout, text, Rest::None);
+            scan.at = start;
+            let counted = scan.next().map_or(start, |span| self.push(layout, text, span, start, &mut fields));
+            at = scan.at;
+            self.lines += count_line_ends(&text[counted..at]) as u64;
+            if scan.broken.is_some() {
+                self.broken = scan.broken;
+                return text.len();
+            }
+        }
+        at
+    }
+
+    /// Adds a record the long way. Lines are counted up to `counted`; returns the new such offset.
+    fn push<'a>(
+        &mut self,
+        layout: &dyn Layout,
+        text: &'a [u8],
+        span: Span,
+        counted: usize,
+        fields: &mut Fields<'a>,
+    ) -> usize {
+        let (schema, index) = (layout.schema(), self.puzzles.len() as u32);
+        self.lines += count_line_ends(&text[counted..span.anchor]) as u64;
+        fields.clear();
+        let outcome = layout.split(&text[span.start..span.end], fields);
+        let content = match outcome
+            .and_then(|()| self.puzzles.try_push(|cells| schema.read(schema.puzzle, fields, cells)))
+        {
+            Ok(()) => Content::Puzzle(index),
+            Err(fault) => {
+                self.faults.push(fault);
+                Content::Fault(self.faults.len() as u32 - 1)
+            }
+        };
+        self.entries.push(Entry {
+            bytes: span.start as u32..span.end as u32,
+            line: self.lines as u32,
+            content,
+        });
+        span.anchor
+    }
+
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// `text` is that of the chunk that was parsed.
+    #[inline]
+    pub fn iter<'a>(&'a self, text: &'a [u8]) -> impl Iterator<Item = Record<'a>> {
+        self.entries.iter().map(move |entry| Record {
+            text: &text[entry.bytes.start as usize..entry.bytes.end as usize],
+            offset: entry.bytes.start as usize,
+            line: entry.line.into(),
+            puzzle: match entry.content {
+                Content::Puzzle(index) => Ok(index as usize),
+                Content::Fault(index) => Err(&self.faults[index as usize]),
+            },
+        })
+    }
+}

@@ -1,0 +1,170 @@
+//! An input's bytes, decompressed and in UTF-8 or Latin-1, from a source that may be slow.
+
+use std::fs::File;
+use std::io::{self, Cursor, ErrorKind, Read};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
+use std::time::{Duration, Instant};
+
+use super::line::Rest;
+use crate::cancel::Cancel;
+
+const BLOCK: usize = 128 << 10;
+const BLOCKS_AHEAD: usize = 8;
+const CANCEL_POLL: Duration = Duration::from_millis(20);
+
+/// How many layers of compression may be wrapped round the text.
+const MAX_LAYERS: usize = 3;
+
+/// What the first bytes say about the rest.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Wrapping {
+    None,
+    Gzip,
+    Zstd,
+    Zip,
+    Utf16 { big_endian: bool },
+    Unsupported(&'static str),
+}
+
+impl Wrapping {
+    pub fn sniff(reader: &mut impl Read) -> io::Result<(Wrapping, Vec<u8>)> {
+        let mut magic = Vec::new();
+        reader.take(4).read_to_end(&mut magic)?;
+        let wrapping = match magic[..] {
+            [0x1F, 0x8B, ..] => Wrapping::Gzip,
+            [0x28, 0xB5, 0x2F, 0xFD] | [0x50..=0x5F, 0x2A, 0x4D, 0x18] => Wrapping::Zstd,
+            [b'P', b'K', 3, 4] | [b'P', b'K', 5, 6] => Wrapping::Zip,
+            [0xFF, 0xFE, 0, 0] | [0, 0, 0xFE, 0xFF] => Wrapping::Unsupported("UTF-32 text; save it as UTF-8"),
+            [0xFF, 0xFE, ..] | [1..=127, 0, 1..=127, 0] => Wrapping::Utf16 { big_endian: false },
+            [0xFE, 0xFF, ..] | [0, 1..=127, 0, 1..=127] => Wrapping::Utf16 { big_endian: true },
+            [0xFD, b'7', b'z', b'X'] => Wrapping::Unsupported("an xz archive; pipe it through `xz -dc`"),
+            [b'B', b'Z', b'h', b'1'..=b'9'] => {
+                Wrapping::Unsupported("a bzip2 archive; pipe it through `bzip2 -dc`")
+            }
+            [b'7', b'z', 0xBC, 0xAF] => Wrapping::Unsupported("a 7z archive; unpack it first"),
+            [b'P', b'A', b'R', b'1'] => Wrapping::Unsupported("a Parquet file; save it as CSV"),
+            _ => Wrapping::None,
+        };
+        Ok((wrapping, magic))
+    }
+}
+
+/// Takes off every layer of compression and encoding.
+fn unwrap<'a>(mut reader: Box<dyn Read + 'a>) -> io::Result<Box<dyn Read + 'a>> {
+    let refuse = |what: &str| Err(io::Error::new(ErrorKind::InvalidData, format!("it is {what}")));
+    for _ in 0..=MAX_LAYERS {
+        let (wrapping, magic) = Wrapping::sniff(&mut reader)?;
+        let whole = Cursor::new(magic).chain(reader);
+        reader = match wrapping {
+            Wrapping::None => return Ok(Box::new(whole)),
+            Wrapping::Gzip => Box::new(Named("gzip", flate2::read::MultiGzDecoder::new(whole))),
+            Wrapping::Zstd => Box::new(Named("zstd", zstd::Decoder::new(whole)?)),
+            Wrapping::Utf16 { big_endian } => {
+                let encoding = if big_endian { encoding_rs::UTF_16BE } else { encoding_rs::UTF_16LE };
+                return Ok(Box::new(
+                    encoding_rs_io::DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(whole),
+                ));
+            }
+            Wrapping::Zip => return refuse("a zip archive, which can be read only as a file of its own"),
+            Wrapping::Unsupported(what) => return refuse(what),
+        };
+    }
+    refuse(&format!("compressed more than {MAX_LAYERS} times over"))
+}
+
+/// Says which kind of archive an error comes from.
+pub(super) struct Named<R>(pub &'static str, pub R);
+
+impl<R: Read> Read for Named<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.1.read(buffer).map_err(|cause| match cause.raw_os_error() {
+            Some(_) => cause,
+            None => {
+                io::Error::new(cause.kind(), format!("the {} data is truncated or damaged: {cause}", self.0))
+            }
+        })
+    }
+}
+
+/// The sending end of a [`Stream::Pumped`].
+pub(super) struct Pump(SyncSender<io::Result<Vec<u8>>>);
+
+impl Pump {
+    /// Sends all that `reader` holds, until the stream is dropped.
+    pub fn drain(&self, reader: impl Read) -> io::Result<()> {
+        let mut reader = unwrap(Box::new(reader))?;
+        let mut block = vec![0; BLOCK];
+        loop {
+            match reader.read(&mut block) {
+                Ok(0) => return Ok(()),
+                Ok(length) if self.0.send(Ok(block[..length].to_vec())).is_err() => return Ok(()),
+                Err(cause) if cause.kind() != ErrorKind::Interrupted => return Err(cause),
+                _ => {}
+            }
+        }
+    }
+}
+
+pub(super) enum Stream {
+    /// Plain text in a regular file, which never keeps a reader waiting.
+    File(File),
+    /// Anything else is read by a thread of its own, so that we can stop waiting for it.
+    Pumped {
+        blocks: Receiver<io::Result<Vec<u8>>>,
+        is_live: bool,
+    },
+    Ended,
+}
+
+impl Stream {
+    /// `is_live` says that another program is writing the source as we read it.
+    pub fn pumped(
+        is_live: bool,
+        feed: impl FnOnce(&Pump) -> io::Result<()> + Send + 'static,
+    ) -> io::Result<Stream> {
+        let (sender, blocks) = sync_channel(BLOCKS_AHEAD);
+        std::thread::Builder::new().spawn(move || {
+            let pump = Pump(sender);
+            // An empty block marks the end, so that a thread that died cannot pass for one.
+            _ = pump.0.send(feed(&pump).map(|()| Vec::new()));
+        })?;
+        Ok(Stream::Pumped { blocks, is_live })
+    }
+
+    /// Reads on until `buffer` holds at least `length` bytes, or the input ends. A live source is
+    /// waited for no longer than `patience`.
+    pub fn fill(
+        &mut self,
+        buffer: &mut Vec<u8>,
+        length: usize,
+        patience: Duration,
+        stop: &Cancel,
+    ) -> io::Result<Rest> {
+        let (blocks, is_live) = match self {
+            Stream::File(file) => {
+                let wanted = length.saturating_sub(buffer.len());
+                buffer.reserve_exact(wanted);
+                let read = file.take(wanted as u64).read_to_end(buffer)?;
+                return Ok(if read < wanted { Rest::None } else { Rest::Ready });
+            }
+            Stream::Pumped { blocks, is_live } => (blocks, *is_live),
+            Stream::Ended => return Ok(Rest::None),
+        };
+        let deadline = is_live.then(|| Instant::now() + patience);
+        while buffer.len() < length && !stop.is_cancelled() {
+            let left =
+                deadline.map_or(CANCEL_POLL, |deadline| deadline.saturating_duration_since(Instant::now()));
+            match blocks.recv_timeout(left.min(CANCEL_POLL)) {
+                Ok(Ok(block)) if block.is_empty() => {
+                    *self = Stream::Ended;
+                    return Ok(Rest::None);
+                }
+                Ok(block) => buffer.extend(block?),
+                Err(RecvTimeoutError::Timeout) if left.is_zero() => return Ok(Rest::Paused),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return Err(io::Error::other("its decoder failed")),
+            }
+        }
+        Ok(Rest::Ready)
+    }
+}

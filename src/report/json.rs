@@ -1,0 +1,51 @@
+//! The summary for a program. `docs/commands.md` describes the fields.
+
+use serde_json::{Map, Value, json};
+
+use crate::jobs::Summary;
+use crate::solver::Status;
+use crate::stats::Finding;
+
+/// Fields may be added within a version. None is ever removed or given another meaning.
+const VERSION: u32 = 1;
+
+/// The summary as a JSON object.
+pub fn json(summary: &Summary) -> String {
+    let (stats, times) = (&summary.stats, &summary.stats.times);
+    let guesses = stats.hardest.first().map(|hardest| {
+        json!({
+            "mean": stats.guesses.mean(),
+            "median": stats.guesses.quantile(0.5),
+            "p99": stats.guesses.quantile(0.99),
+            "max": stats.guesses.max(),
+            "max_file": hardest.file,
+            "max_line": hardest.line,
+        })
+    });
+    let object = json!({
+        "version": VERSION,
+        "sudomill": env!("CARGO_PKG_VERSION"),
+        "command": summary.command,
+        "records": stats.records,
+        "statuses": counts(Status::ALL.iter().map(|status| status.name()).zip(stats.statuses)),
+        "findings": counts(Finding::ALL.iter().map(|finding| finding.name()).zip(stats.findings)),
+        "seconds": summary.time.as_secs_f64(),
+        "puzzles_per_second": summary.puzzles_per_second(),
+        "threads": summary.threads,
+        "engine": summary.solver.engine.name(),
+        "simd": summary.solver.simd.resolve().name(),
+        "thread_seconds": {
+            "reading": (times.read + times.parse).as_secs_f64(),
+            "solving": times.solve.as_secs_f64(),
+            "writing": (times.format + times.write).as_secs_f64(),
+        },
+        "serial_seconds": { "reader": times.read.as_secs_f64(), "writer": times.write.as_secs_f64() },
+        "guesses": guesses,
+        "inputs": summary.inputs,
+    });
+    format!("{object:#}\n")
+}
+
+fn counts(counts: impl Iterator<Item = (&'static str, u64)>) -> Map<String, Value> {
+    counts.map(|(name, count)| (name.to_owned(), count.into())).collect()
+}

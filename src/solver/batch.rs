@@ -1,0 +1,105 @@
+//! What the engines are asked, and what they answer.
+
+use super::{Count, Status};
+use crate::cancel::Cancel;
+pub(super) use crate::grid::Puzzles;
+use crate::grid::{Puzzle, Shape};
+
+/// When a search stops.
+pub(super) struct Limits {
+    /// On finding this many solutions; at least 1.
+    pub solutions: u64,
+    /// On needing more guesses than this.
+    pub guesses: u64,
+    pub cancel: Cancel,
+}
+
+/// Why a search ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum End {
+    /// It saw every solution there is.
+    Exhausted,
+    /// It found as many solutions as were wanted.
+    Limit,
+    /// It ran out of guesses, or was cancelled.
+    GaveUp,
+    /// It never began, because two givens clash.
+    Clash,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Answer {
+    pub solutions: u64,
+    pub guesses: u64,
+    pub end: End,
+}
+
+impl Answer {
+    pub(super) const UNANSWERED: Answer = Answer { solutions: 0, guesses: 0, end: End::GaveUp };
+
+    #[inline]
+    pub fn status(&self) -> Status {
+        match (self.end, self.solutions) {
+            (End::Exhausted, 1) => Status::Unique,
+            (End::GaveUp, _) => Status::GaveUp,
+            (End::Clash, _) => Status::Invalid,
+            (_, 0) => Status::Unsolvable,
+            (End::Limit, 1) => Status::Solved,
+            _ => Status::Multiple,
+        }
+    }
+
+    pub fn count(&self) -> Count {
+        match self.end {
+            End::Exhausted | End::Clash => Count::Exactly(self.solutions),
+            End::Limit => Count::AtLeast(self.solutions),
+            End::GaveUp => Count::GaveUp,
+        }
+    }
+}
+
+/// The answers to a batch, in its order. Reusing one saves its allocations.
+#[derive(Default)]
+pub(crate) struct Answers {
+    shape: Shape,
+    answers: Vec<Answer>,
+    /// A board for each puzzle: its first solution, or leftovers if it has none.
+    solutions: Vec<u8>,
+}
+
+impl Answers {
+    pub(super) fn prepare(&mut self, puzzles: &Puzzles) {
+        self.shape = puzzles.shape();
+        self.answers.clear();
+        self.answers.resize(puzzles.len(), Answer::UNANSWERED);
+        if self.solutions.len() < puzzles.cells().len() {
+            self.solutions.resize(puzzles.cells().len(), 0);
+        }
+    }
+
+    pub(super) fn parts_mut(&mut self) -> (&mut [Answer], &mut [u8]) {
+        (&mut self.answers, &mut self.solutions)
+    }
+
+    /// Calls `update` with each puzzle, its answer and the room for its solution.
+    pub(super) fn update(
+        &mut self,
+        puzzles: &Puzzles,
+        mut update: impl FnMut(Puzzle<'_>, &mut Answer, &mut [u8]),
+    ) {
+        let solutions = self.solutions.chunks_exact_mut(self.shape.cells());
+        for ((puzzle, answer), solution) in puzzles.iter().zip(&mut self.answers).zip(solutions) {
+            update(puzzle, answer, solution);
+        }
+    }
+
+    pub fn all(&self) -> &[Answer] {
+        &self.answers
+    }
+
+    #[inline]
+    pub fn solution(&self, index: usize) -> Option<&[u8]> {
+        let (answer, cells) = (&self.answers[index], self.shape.cells());
+        (answer.solutions > 0 && answer.end != End::GaveUp).then(|| &self.solutions[index * cells..][..cells])
+    }
+}

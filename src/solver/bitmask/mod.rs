@@ -1,0 +1,140 @@
+//! Scalar backtracking on candidate bit masks, for one puzzle of any size.
+//!
+//! It branches on the most constrained choice, weighted towards the units where the search has
+//! failed before. That steers it to the core of a contradiction, wherever on the board that hides.
+
+mod matching;
+mod propagate;
+mod units;
+
+use self::propagate::{Contradiction, propagate};
+use self::units::{UnitSet, Units};
+use super::batch::{Answer, End, Limits};
+use crate::grid::{Puzzle, Shape};
+
+/// Singles alone are quickest for most puzzles. One that fails more often than this starts again
+/// with all the rules.
+const FAILURES_WITH_SINGLES: u64 = 500;
+
+/// How hard to reason before each guess.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Effort {
+    Singles,
+    /// Also locked candidates, and every subset within a unit.
+    Thorough,
+}
+
+/// Searches a puzzle and fills `solutions` with the first ones, as many as it has room for.
+/// `spent` is the number of guesses that another engine has already used on it.
+pub(super) fn solve(
+    puzzle: Puzzle<'_>,
+    limits: &Limits,
+    effort: Effort,
+    spent: u64,
+    solutions: &mut [u8],
+) -> Answer {
+    let units = Units::of(puzzle.shape);
+    let mut search = Search { units, limits, failures: vec![1; units.count()], guesses: spent };
+    let quick = effort == Effort::Singles && puzzle.shape.side() <= Shape::CLASSIC.side();
+    let mut effort = if quick { Effort::Singles } else { Effort::Thorough };
+    loop {
+        match search.attempt(puzzle, effort, solutions) {
+            Some(answer) => return answer,
+            None => effort = Effort::Thorough,
+        }
+    }
+}
+
+/// The positions of the set bits, ascending.
+fn bits(mut mask: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        lowest
+    })
+}
+
+/// Whether at most one bit is set.
+fn is_single(digits: u32) -> bool {
+    digits & digits.wrapping_sub(1) == 0
+}
+
+struct Search<'a> {
+    units: &'a Units,
+    limits: &'a Limits,
+    /// For each unit, one more than the contradictions found there.
+    failures: Vec<u64>,
+    guesses: u64,
+}
+
+impl Search<'_> {
+    /// One depth-first search from the root. `None` asks for another with more effort.
+    fn attempt(&mut self, puzzle: Puzzle<'_>, effort: Effort, solutions: &mut [u8]) -> Option<Answer> {
+        let size = puzzle.cells.len();
+        // A stack of boards, and for each the units that changed since it was last propagated.
+        let mut boards: Vec<u32> = (0..size).map(|cell| puzzle.allowed(cell)).collect();
+        let mut changed: Vec<UnitSet> = vec![self.units.all()];
+        let mut solutions = solutions.chunks_exact_mut(size);
+        let (mut found, mut failed) = (0, 0);
+        let end = loop {
+            let Some(units) = changed.pop() else { break End::Exhausted };
+            let top = changed.len() * size;
+            boards.truncate(top + size);
+            if let Err(Contradiction(unit)) = propagate(self.units, &mut boards[top..], units, effort) {
+                self.failures[unit] += 1;
+                failed += 1;
+                if effort == Effort::Singles && failed > FAILURES_WITH_SINGLES + found {
+                    return None;
+                }
+            } else if let Some((cell, digit)) = self.choose(&boards[top..]) {
+                if self.guesses >= self.limits.guesses || self.limits.cancel.is_cancelled() {
+                    break End::GaveUp;
+                }
+                self.guesses += 1;
+                boards.extend_from_within(top..);
+                boards[top + cell] &= !digit;
+                boards[top + size + cell] = digit;
+                changed.extend([self.units.around_cell[cell]; 2]);
+            } else {
+                for (out, digit) in solutions.next().into_iter().flatten().zip(&boards[top..]) {
+                    *out = digit.trailing_zeros() as u8 + 1;
+                }
+                found += 1;
+                if found == self.limits.solutions {
+                    break End::Limit;
+                }
+            }
+        };
+        Some(Answer { solutions: found, guesses: self.guesses, end })
+    }
+
+    /// The cell and digit to try next: from the cell with the fewest candidates for its failures,
+    /// or a digit with two places in a unit if that is tighter. `None` if the board is solved.
+    fn choose(&self, board: &[u32]) -> Option<(usize, u32)> {
+        let weight = |cell: usize| -> u64 {
+            self.units.of_cell[cell].iter().map(|&unit| self.failures[usize::from(unit)]).sum()
+        };
+        let (mut best, mut best_options, mut best_weight) = (None, 1, 0);
+        let mut offer = |cell: usize, digit: u32, options: u64, weight: u64| {
+            if weight * best_options > best_weight * options {
+                (best, best_options, best_weight) = (Some((cell, digit)), options, weight);
+            }
+        };
+        for (cell, &digits) in board.iter().enumerate().filter(|(_, digits)| !is_single(**digits)) {
+            offer(cell, digits & digits.wrapping_neg(), digits.count_ones().into(), weight(cell));
+        }
+        for unit in 0..self.units.count() {
+            let (mut once, mut twice, mut thrice) = (0, 0, 0);
+            for digits in self.units.cells(unit).map(|cell| board[cell]) {
+                (once, twice, thrice) = (once | digits, twice | once & digits, thrice | twice & digits);
+            }
+            for digit in bits(twice & !thrice).map(|digit| 1 << digit) {
+                let mut places = self.units.cells(unit).filter(|&cell| board[cell] & digit != 0);
+                if let (Some(first), Some(second)) = (places.next(), places.next()) {
+                    offer(first, digit, 2, (weight(first) + weight(second)) / 2);
+                }
+            }
+        }
+        best
+    }
+}

@@ -1,0 +1,243 @@
+//! Solving: the choice of engine, and what all engines have in common.
+
+mod batch;
+mod bitmask;
+mod outcome;
+mod sliced;
+#[cfg(test)]
+mod tests;
+mod textbook;
+
+pub(crate) use self::batch::{Answer, Answers};
+use self::batch::{End, Limits};
+use self::bitmask::Effort;
+pub use self::outcome::{Count, Outcome, Status};
+use crate::cancel::Cancel;
+use crate::grid::{Grid, Puzzle, Puzzles, Shape, find_clash};
+use crate::names::named_enum;
+
+/// Above 9x9 a search can be endless, so it gets this many guesses unless told otherwise.
+const LARGE_BOARD_GUESSES: u64 = 100_000;
+
+/// How many grids of a batch are solved at a time: enough to keep the lanes full.
+const BATCH: usize = 16_384;
+
+named_enum! {
+    /// A way to search.
+    ///
+    /// ```
+    /// assert_eq!("bitmask".parse(), Ok(sudomill::Engine::Bitmask));
+    /// ```
+    #[derive(Default)]
+    pub enum Engine {
+        /// Hundreds of 9x9 puzzles at once, one to each bit of a vector. Other sizes, and the rare
+        /// puzzle that resists it, go to `Bitmask`.
+        #[default]
+        Sliced = "sliced",
+        /// One puzzle at a time, most constrained choice first.
+        Bitmask = "bitmask",
+        /// First empty cell, digits ascending. It gives the lexicographically smallest solution,
+        /// and can take hours on a sparse puzzle.
+        Textbook = "textbook",
+    }
+}
+
+named_enum! {
+    /// A back end of the sliced engine. All give the same results.
+    ///
+    /// ```
+    /// use sudomill::Simd;
+    ///
+    /// assert!(Simd::Portable.is_available() && Simd::Auto.resolve().is_available());
+    /// ```
+    #[derive(Default)]
+    pub enum Simd {
+        /// The widest that the CPU has.
+        #[default]
+        Auto = "auto",
+        /// 512 lanes, on x86-64 with AVX-512 F and BW.
+        Avx512 = "avx512",
+        /// 256 lanes, on x86-64.
+        Avx2 = "avx2",
+        /// 128 lanes, on AArch64.
+        Neon = "neon",
+        /// 128 lanes, anywhere.
+        Portable = "portable",
+    }
+}
+
+impl Simd {
+    /// Whether this CPU can run it.
+    pub fn is_available(self) -> bool {
+        sliced::is_available(self)
+    }
+
+    /// The back end that `Auto` stands for on this CPU. Any other stands for itself.
+    pub fn resolve(self) -> Simd {
+        if self == Simd::Auto { sliced::best_available() } else { self }
+    }
+}
+
+/// A back end was asked for that this CPU lacks.
+///
+/// ```
+/// use sudomill::{Simd, Solver};
+///
+/// // No CPU has both.
+/// assert!(Solver::new().simd(Simd::Neon).is_err() || Solver::new().simd(Simd::Avx2).is_err());
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("this CPU cannot run the {0} back end; the best it has is {best}", best = Simd::Auto.resolve())]
+pub struct SimdUnavailable(Simd);
+
+/// Solves puzzles, on the calling thread. It holds only settings, so threads can share one.
+///
+/// ```
+/// use sudomill::{Engine, Grid, Solver, Status};
+///
+/// let puzzle: Grid =
+///     "...7..3.13..9......4.31.2...6.4..5.............1..8.4...6.21.5......9..88.5..4...".parse()?;
+/// assert_eq!(Solver::new().solve(&puzzle).status(), Status::Unique);
+///
+/// let quick = Solver::new().engine(Engine::Bitmask).prove_unique(false).max_guesses(1000);
+/// assert_eq!(quick.solve(&puzzle).status(), Status::Solved);
+/// # Ok::<(), sudomill::ParseError>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Solver {
+    pub(crate) engine: Engine,
+    pub(crate) simd: Simd,
+    pub(crate) stop_at_first: bool,
+    max_guesses: Option<u64>,
+    pub(crate) cancel: Cancel,
+}
+
+impl Solver {
+    /// The sliced engine on the best back end, proving uniqueness.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Chooses the engine.
+    pub fn engine(self, engine: Engine) -> Self {
+        Solver { engine, ..self }
+    }
+
+    /// Chooses the back end of the sliced engine, if the CPU has it.
+    pub fn simd(self, simd: Simd) -> Result<Self, SimdUnavailable> {
+        if simd.is_available() { Ok(Solver { simd, ..self }) } else { Err(SimdUnavailable(simd)) }
+    }
+
+    /// With `false`, stops at the first solution and reports [`Status::Solved`].
+    pub fn prove_unique(self, prove: bool) -> Self {
+        Solver { stop_at_first: !prove, ..self }
+    }
+
+    /// Gives up on a puzzle that needs more guesses than this.
+    /// The default is no limit up to 9x9, and 100,000 above.
+    pub fn max_guesses(self, guesses: u64) -> Self {
+        Solver { max_guesses: Some(guesses), ..self }
+    }
+
+    /// Gives up on all unfinished puzzles once `cancel` is thrown.
+    pub fn cancel_with(self, cancel: Cancel) -> Self {
+        Solver { cancel, ..self }
+    }
+
+    /// Solves one puzzle. For many, [`solve_batch`](Self::solve_batch) is far quicker.
+    pub fn solve(&self, puzzle: &Grid) -> Outcome {
+        self.solve_batch(std::slice::from_ref(puzzle)).swap_remove(0)
+    }
+
+    /// Solves many puzzles, and returns their outcomes in order.
+    /// To use more cores, give each thread a few thousand at a time.
+    ///
+    /// ```
+    /// use sudomill::{Grid, Solver};
+    ///
+    /// let outcomes = Solver::new().solve_batch(&vec![Grid::default(); 1000]);
+    /// assert!(outcomes.iter().all(|outcome| outcome.solution().is_some()));
+    /// ```
+    pub fn solve_batch(&self, puzzles: &[Grid]) -> Vec<Outcome> {
+        self.map_batch(puzzles, self.solutions_wanted(), |puzzle, answer, solution| Outcome {
+            status: answer.status(),
+            solution: solution.map(|cells| Grid::from_valid_cells(puzzle.shape(), cells)),
+            guesses: answer.guesses,
+        })
+    }
+
+    /// Counts a puzzle's solutions, up to `limit`. A limit of 0 counts as 1.
+    pub fn count(&self, puzzle: &Grid, limit: u64) -> Count {
+        self.count_batch(std::slice::from_ref(puzzle), limit)[0]
+    }
+
+    /// Counts the solutions of many puzzles, each up to `limit`.
+    pub fn count_batch(&self, puzzles: &[Grid], limit: u64) -> Vec<Count> {
+        self.map_batch(puzzles, limit, |_, answer, _| answer.count())
+    }
+
+    fn map_batch<T>(
+        &self,
+        grids: &[Grid],
+        limit: u64,
+        view: impl Fn(&Grid, &Answer, Option<&[u8]>) -> T,
+    ) -> Vec<T> {
+        let (mut puzzles, mut answers) = (Puzzles::default(), Answers::default());
+        let mut results = Vec::with_capacity(grids.len());
+        for batch in grids.chunk_by(|a, b| a.shape() == b.shape()).flat_map(|alike| alike.chunks(BATCH)) {
+            puzzles.reset(batch[0].shape());
+            batch.iter().for_each(|grid| _ = puzzles.push(grid.cells()));
+            self.search(&puzzles, limit, &mut answers);
+            let answered = batch.iter().zip(answers.all()).enumerate();
+            results.extend(answered.map(|(at, (grid, answer))| view(grid, answer, answers.solution(at))));
+        }
+        results
+    }
+
+    /// One solution to solve a puzzle, two to tell whether it is unique.
+    pub(crate) fn solutions_wanted(&self) -> u64 {
+        if self.stop_at_first { 1 } else { 2 }
+    }
+
+    /// Looks for up to `limit` solutions of each puzzle.
+    pub(crate) fn search(&self, puzzles: &Puzzles, limit: u64, answers: &mut Answers) {
+        let limits = self.limits(puzzles.shape(), limit);
+        answers.prepare(puzzles);
+        let is_sliced = self.engine == Engine::Sliced && puzzles.shape() == Shape::CLASSIC;
+        if is_sliced {
+            sliced::solve(self.simd, puzzles, &limits, answers);
+        }
+        answers.update(puzzles, |puzzle, answer, solution| {
+            if answer.solutions > 0 || limits.cancel.is_cancelled() {
+                return;
+            }
+            if answer.guesses == 0 && find_clash(puzzle.shape, puzzle.cells).is_some() {
+                answer.end = End::Clash;
+            } else if answer.end == End::GaveUp {
+                *answer = match self.engine {
+                    Engine::Textbook => textbook::solve(puzzle, &limits, solution),
+                    _ if !is_sliced => bitmask::solve(puzzle, &limits, Effort::Singles, 0, solution),
+                    _ if answer.guesses == limits.guesses => *answer,
+                    _ => bitmask::solve(puzzle, &limits, Effort::Thorough, answer.guesses, solution),
+                };
+            }
+        });
+    }
+
+    /// Two different solutions, one after the other, of a puzzle that is known to have several.
+    pub(crate) fn two_solutions(&self, puzzle: Puzzle<'_>) -> Option<Vec<u8>> {
+        let mut both = vec![0; 2 * puzzle.cells.len()];
+        let limits = Limits { guesses: LARGE_BOARD_GUESSES, ..self.limits(puzzle.shape, 2) };
+        (bitmask::solve(puzzle, &limits, Effort::Singles, 0, &mut both).solutions == 2).then_some(both)
+    }
+
+    fn limits(&self, shape: Shape, solutions: u64) -> Limits {
+        let default = if shape.side() > Shape::CLASSIC.side() { LARGE_BOARD_GUESSES } else { u64::MAX };
+        Limits {
+            solutions: solutions.max(1),
+            guesses: self.max_guesses.unwrap_or(default),
+            cancel: self.cancel.clone(),
+        }
+    }
+}

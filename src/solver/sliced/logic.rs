@@ -1,0 +1,102 @@
+//! Counting and comparing with logic gates, in every lane at once.
+
+use super::simd::{Vector, each};
+
+#[inline(always)]
+pub(super) fn none<V: Vector>() -> V {
+    V::splat(0)
+}
+
+#[inline(always)]
+pub(super) fn any_of_three<V: Vector>([a, b, c]: [V; 3]) -> V {
+    a | b | c
+}
+
+#[inline(always)]
+pub(super) fn two_of_three<V: Vector>([a, b, c]: [V; 3]) -> V {
+    V::majority(a, b, c)
+}
+
+/// Whether each row of a 3x3 square has a bit set.
+#[inline(always)]
+pub(super) fn rows<V: Vector>(square: &[V; 9]) -> [V; 3] {
+    each!(row in 0..3 => square[3 * row] | square[3 * row + 1] | square[3 * row + 2])
+}
+
+/// Whether each column of a 3x3 square has a bit set.
+#[inline(always)]
+pub(super) fn columns<V: Vector>(square: &[V; 9]) -> [V; 3] {
+    each!(column in 0..3 => square[column] | square[column + 3] | square[column + 6])
+}
+
+#[inline(always)]
+pub(super) fn any_of_nine<V: Vector>(bits: &[V; 9]) -> V {
+    any_of_three(rows(bits))
+}
+
+/// Whether at least two of the nine are set.
+#[inline(always)]
+pub(super) fn two_of_nine<V: Vector>(bits: &[V; 9]) -> V {
+    let in_one_row = each!(row in 0..3 => V::majority(bits[3 * row], bits[3 * row + 1], bits[3 * row + 2]));
+    any_of_three(in_one_row) | two_of_three(rows(bits))
+}
+
+/// Whether at least three of the nine are set.
+#[inline(always)]
+pub(super) fn three_of_nine<V: Vector>(bits: &[V; 9]) -> V {
+    let (mut one, mut two, mut three) = (none::<V>(), none::<V>(), none::<V>());
+    for &bit in bits {
+        three = three | two & bit;
+        two = two | one & bit;
+        one = one | bit;
+    }
+    three
+}
+
+/// A whole number in every lane, least significant bit first.
+pub(super) type Number<V, const BITS: usize> = [V; BITS];
+
+/// The low and the high bit of `a + b + c`.
+#[inline(always)]
+fn add_bits<V: Vector>(a: V, b: V, c: V) -> [V; 2] {
+    [a ^ b ^ c, (a ^ b).select(c, a)]
+}
+
+/// How many of the nine are set.
+#[inline(always)]
+pub(super) fn count_nine<V: Vector>(bits: &[V; 9]) -> Number<V, 4> {
+    let p = add_bits(bits[0], bits[1], bits[2]);
+    let q = add_bits(bits[3], bits[4], bits[5]);
+    let r = add_bits(bits[6], bits[7], bits[8]);
+    let (ones, twos) = (add_bits(p[0], q[0], r[0]), add_bits(p[1], q[1], r[1]));
+    let carry = ones[1] & twos[0];
+    [ones[0], ones[1] ^ twos[0], twos[1] ^ carry, twos[1] & carry]
+}
+
+/// Adds `term` to `sum`, which must have room for the result.
+#[inline(always)]
+pub(super) fn add<V: Vector, const BITS: usize>(sum: &mut Number<V, BITS>, term: &[V]) {
+    let mut carry = none();
+    for (at, bit) in sum.iter_mut().enumerate() {
+        [*bit, carry] = add_bits(*bit, if at < term.len() { term[at] } else { none() }, carry);
+    }
+}
+
+#[inline(always)]
+pub(super) fn less_than<V: Vector, const BITS: usize>(a: &Number<V, BITS>, b: &Number<V, BITS>) -> V {
+    let mut less = none();
+    for at in 0..BITS {
+        less = V::majority(!a[at], b[at], less);
+    }
+    less
+}
+
+/// Keeps, in each lane, only the first of the bits that is set.
+#[inline(always)]
+pub(super) fn first_only<V: Vector, const N: usize>(mut bits: [V; N]) -> [V; N] {
+    let mut seen = none::<V>();
+    for bit in &mut bits {
+        (*bit, seen) = (*bit & !seen, *bit | seen);
+    }
+    bits
+}

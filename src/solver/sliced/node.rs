@@ -1,0 +1,78 @@
+//! One lane's state as 96 bytes, the form in which it is loaded, stacked and read out.
+//!
+//! | bytes  | content                                              |
+//! |--------|------------------------------------------------------|
+//! | 0..81  | a byte for each cell: its candidates among 1 to 8    |
+//! | 81..92 | a bit for each cell: whether 9 is a candidate        |
+//! | 92..96 | the pending guess: nine bits each of cells, digit and box |
+//!
+//! A byte to a cell makes converting from and to digits a table look-up.
+
+use super::planes::{CANDIDATE_PLANES, GUESS_PLANES, candidate_plane};
+use super::simd::{Block, Vector};
+
+pub(super) const BLOCKS: usize = 6;
+const NINES: usize = 81;
+const GUESS: usize = 92;
+
+/// The plane that each bit of a node belongs to. Unused bits go to a spare one.
+pub(super) static PLANE_OF_BIT: [u16; 128 * BLOCKS] = {
+    let mut planes = [(CANDIDATE_PLANES + GUESS_PLANES) as u16; 128 * BLOCKS];
+    let mut at = 0;
+    while at < CANDIDATE_PLANES {
+        let (cell, digit) = (at / 9, at % 9);
+        let bit = if digit < 8 { 8 * cell + digit } else { 8 * NINES + cell };
+        planes[bit] = candidate_plane(cell, digit) as u16;
+        at += 1;
+    }
+    while at < CANDIDATE_PLANES + GUESS_PLANES {
+        planes[8 * GUESS + at - CANDIDATE_PLANES] = at as u16;
+        at += 1;
+    }
+    planes
+};
+
+#[derive(Clone, Copy)]
+pub(super) struct Node(pub [Block; BLOCKS]);
+
+impl Node {
+    /// The root of a puzzle's search. Cells hold 0 to 9.
+    #[inline(always)]
+    pub fn from_digits<V: Vector>(cells: &[u8; 81]) -> Node {
+        const UP_TO_EIGHT: [u8; 16] = [0xFF, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0];
+        const NINE: [u8; 16] = [0xFF, 0, 0, 0, 0, 0, 0, 0, 0, 0xFF, 0, 0, 0, 0, 0, 0];
+        let last = usize::from(cells[80] % 16);
+        let mut blocks = [Block::ZERO; BLOCKS];
+        let mut nines = u128::from(NINE[last] & 1) << 80;
+        for at in 0..5 {
+            let digits = Block::new(cells.as_chunks().0[at]);
+            blocks[at] = V::look_up(Block::new(UP_TO_EIGHT), digits);
+            nines |= u128::from(V::look_up(Block::new(NINE), digits).to_bitmask()) << (16 * at);
+        }
+        blocks[5] = Block::new((nines << 8 | u128::from(UP_TO_EIGHT[last])).to_le_bytes());
+        Node(blocks)
+    }
+
+    /// The digits of a solved node.
+    #[inline(always)]
+    pub fn write_digits<V: Vector>(self, cells: &mut [u8; 81]) {
+        // Each half of a cell's byte says how far below 9 its digit is.
+        const LOW: Block = Block::new([0, 8, 7, 0, 6, 0, 0, 0, 5, 0, 0, 0, 0, 0, 0, 0]);
+        const HIGH: Block = Block::new([0, 4, 3, 0, 2, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0]);
+        let half = Block::splat(15);
+        for at in 0..5 {
+            let bytes = self.0[at];
+            let below_nine = V::look_up(LOW, bytes & half) | V::look_up(HIGH, bytes.shift_down(4) & half);
+            cells.as_chunks_mut().0[at] = (Block::splat(9) - below_nine).to_array();
+        }
+        cells[80] = self.0[5].as_array()[0].trailing_zeros() as u8 + 1;
+    }
+
+    /// The node for the other side of this one's guess.
+    #[inline(always)]
+    pub fn other_branch(mut self) -> Node {
+        const GUESSED_CELLS: Block = Block::new((0x1FFu128 << (8 * (GUESS % 16))).to_le_bytes());
+        self.0[GUESS / 16] ^= GUESSED_CELLS;
+        self
+    }
+}

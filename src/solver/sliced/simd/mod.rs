@@ -1,0 +1,120 @@
+//! The few vector operations that the kernel needs, once for each kind of CPU.
+//!
+//! The kernel is generic over [`Vector`], and all of it is `#[inline(always)]`. It becomes AVX2 or
+//! AVX-512 code by being inlined into [`Vector::enabled`]. A closure or `array::from_fn` in the
+//! kernel may not be inlined, and then every vector operation in it turns into a call: use [`each!`].
+
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+use bytemuck::Pod;
+
+/// Builds an array from an expression of the index. It is written out in full, with no closure and
+/// no loop, so that the elements can stay in registers.
+macro_rules! each {
+    ($i:ident in 0..3 => $value:expr) => { each!($i in [0 1 2] => $value) };
+    ($i:ident in 0..5 => $value:expr) => { each!($i in [0 1 2 3 4] => $value) };
+    ($i:ident in 0..6 => $value:expr) => { each!($i in [0 1 2 3 4 5] => $value) };
+    ($i:ident in 0..8 => $value:expr) => { each!($i in [0 1 2 3 4 5 6 7] => $value) };
+    ($i:ident in 0..9 => $value:expr) => { each!($i in [0 1 2 3 4 5 6 7 8] => $value) };
+    ($i:ident in 0..16 => $value:expr) => { each!($i in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] => $value) };
+    ($i:ident in [$($index:literal)+] => $value:expr) => { [$({ let $i: usize = $index; $value }),+] };
+}
+pub(super) use each;
+
+/// Implements `&`, `|`, `^` and `!` for a back end's vector, from its three intrinsics.
+#[allow(unused_macros)]
+macro_rules! operators {
+    ($vector:ident: $and:path, $or:path, $xor:path) => {
+        operators!($vector: BitAnd, bitand, $and;);
+        operators!($vector: BitOr, bitor, $or;);
+        operators!($vector: BitXor, bitxor, $xor;);
+        impl std::ops::Not for $vector {
+            type Output = Self;
+            #[inline(always)]
+            fn not(self) -> Self {
+                self ^ Self::splat(0xFF)
+            }
+        }
+    };
+    ($vector:ident: $operator:ident, $method:ident, $intrinsic:path;) => {
+        impl std::ops::$operator for $vector {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                // SAFETY: the CPU has this back end; see `Vector`.
+                Self(unsafe { $intrinsic(self.0, other.0) })
+            }
+        }
+    };
+}
+
+#[cfg(target_arch = "x86_64")]
+pub(super) mod avx2;
+#[cfg(target_arch = "x86_64")]
+pub(super) mod avx512;
+#[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+pub(super) mod neon;
+pub(super) mod portable;
+
+/// Sixteen bytes: the unit that every back end can shuffle.
+pub(super) type Block = wide::u8x16;
+
+/// One bit for each lane. Lane `n` is bit `n % 8` of byte `n / 8`.
+///
+/// The methods may use instructions that the CPU lacks. They are sound because the types are
+/// private to the engine, and `sliced::solve`, the only code that names them, checks the CPU first.
+pub(super) trait Vector:
+    Pod + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
+{
+    const BLOCKS: usize = size_of::<Self>() / size_of::<Block>();
+    const LANES: usize = 128 * Self::BLOCKS;
+
+    /// Runs `work` in a function of its own that may use this back end's instructions.
+    /// Mark the closure `#[inline(always)]`.
+    fn enabled<R>(work: impl FnOnce() -> R) -> R;
+
+    /// Every byte set to `byte`.
+    fn splat(byte: u8) -> Self;
+
+    /// Shifts every byte up by `count` bits. Bits may spill into the next byte.
+    fn shift_up(self, count: u8) -> Self;
+
+    /// Shifts every byte down by `count` bits. Bits may spill into the next byte.
+    fn shift_down(self, count: u8) -> Self;
+
+    /// Interleaves the bytes of two vectors, block by block: the low halves, then the high halves.
+    fn zip(self, other: Self) -> [Self; 2];
+
+    /// `table[index]` for each index. All indices are below 16.
+    fn look_up(table: Block, indices: Block) -> Block;
+
+    /// The lanes where at least two of the three are set.
+    #[inline(always)]
+    fn majority(a: Self, b: Self, c: Self) -> Self {
+        a & b | (a | b) & c
+    }
+
+    /// `set` in the lanes where `self` is set, `clear` in the others.
+    #[inline(always)]
+    fn select(self, set: Self, clear: Self) -> Self {
+        clear ^ (self & (set ^ clear))
+    }
+
+    /// Exchanges the `low` bits of `other` with the bits `distance` above them in `self`.
+    #[inline(always)]
+    fn swap_bits(self, other: Self, distance: u8, low: Self) -> (Self, Self) {
+        let difference = (self.shift_down(distance) ^ other) & low;
+        (self ^ difference.shift_up(distance), other ^ difference)
+    }
+
+    /// The vector as smaller pieces, such as bytes or blocks.
+    #[inline(always)]
+    fn pieces<T: Pod>(&self) -> &[T] {
+        bytemuck::must_cast_slice(std::slice::from_ref(self))
+    }
+
+    #[inline(always)]
+    fn pieces_mut<T: Pod>(&mut self) -> &mut [T] {
+        bytemuck::must_cast_slice_mut(std::slice::from_mut(self))
+    }
+}

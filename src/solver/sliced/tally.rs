@@ -1,0 +1,75 @@
+//! What a search, or one stretch of it, has found so far.
+
+use crate::solver::batch::{Answer, End, Limits};
+
+/// A puzzle that needs more guesses than this goes to the scalar engine, which reasons harder.
+/// The hardest known proper puzzles stay well below it.
+const PATIENCE: u64 = 2048;
+
+/// When counting, each solution shows that the search is healthy, and buys it this many guesses.
+const GUESSES_PER_SOLUTION: u64 = 64;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tally {
+    pub solutions: u64,
+    pub guesses: u64,
+    /// The guesses made before the first and the second solution.
+    guesses_before: [u64; 2],
+    /// Branches were left unsearched.
+    pub cut_short: bool,
+}
+
+impl Tally {
+    #[inline(always)]
+    pub fn add_solution(&mut self) {
+        if self.solutions < 2 {
+            self.guesses_before[self.solutions as usize] = self.guesses;
+        }
+        self.solutions += 1;
+    }
+
+    /// The tally of this stretch followed by `later`, as if one lane had searched both.
+    pub fn then(mut self, later: &Tally) -> Tally {
+        for nth in self.solutions..2 {
+            self.guesses_before[nth as usize] =
+                self.guesses + later.guesses_before[(nth - self.solutions) as usize];
+        }
+        self.solutions += later.solutions;
+        self.guesses += later.guesses;
+        self.cut_short |= later.cut_short;
+        self
+    }
+
+    #[inline(always)]
+    fn allowance(&self, limits: &Limits) -> u64 {
+        let earned =
+            if limits.solutions > 2 { self.solutions.saturating_mul(GUESSES_PER_SOLUTION) } else { 0 };
+        limits.guesses.min(PATIENCE.saturating_add(earned))
+    }
+
+    /// Whether a search that has got this far must stop.
+    #[inline(always)]
+    pub fn is_enough(&self, limits: &Limits) -> bool {
+        self.solutions >= limits.solutions || self.guesses > self.allowance(limits)
+    }
+
+    /// The verdict on a whole search. Lanes that share one may overshoot the point where a single
+    /// lane would have stopped; what they found beyond it must not show.
+    #[inline(always)]
+    pub fn answer(&self, limits: &Limits) -> Answer {
+        let allowance = self.allowance(limits);
+        if self.solutions >= limits.solutions {
+            let guesses = match limits.solutions {
+                wanted @ 1..=2 => self.guesses_before[wanted as usize - 1],
+                _ => self.guesses.min(allowance),
+            };
+            if guesses <= allowance {
+                return Answer { solutions: limits.solutions, guesses, end: End::Limit };
+            }
+        }
+        if self.cut_short || self.guesses > allowance {
+            return Answer { solutions: 0, guesses: self.guesses.min(allowance), end: End::GaveUp };
+        }
+        Answer { solutions: self.solutions, guesses: self.guesses, end: End::Exhausted }
+    }
+}

@@ -1,0 +1,113 @@
+//! Counters that each batch keeps for itself, and that add up to those of a run.
+
+mod histogram;
+
+use std::time::Duration;
+
+pub(crate) use self::histogram::Histogram;
+use crate::grid::{Cell, Notation};
+use crate::names::named_enum;
+use crate::solver::Status;
+
+/// How many faulty records are told in full.
+pub(crate) const FAULTS_SHOWN: usize = 20;
+const HARDEST_SHOWN: usize = 6;
+
+named_enum! {
+    /// Something wrong with a record.
+    pub(crate) enum Finding {
+        Multiple = "multiple",
+        Unsolvable = "unsolvable",
+        Invalid = "invalid",
+        Malformed = "malformed",
+        GaveUp = "gave-up",
+        WrongSolution = "wrong-solution",
+        Duplicate = "duplicate",
+        NotMinimal = "not-minimal",
+    }
+}
+
+/// A record worth showing.
+#[derive(Clone, Debug)]
+pub(crate) struct Exhibit {
+    /// Safe to print. Empty until the batch's place in the input is known.
+    pub file: String,
+    pub line: u64,
+    pub finding: Option<Finding>,
+    /// Safe to print.
+    pub detail: String,
+    pub guesses: u64,
+    pub picture: Picture,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) enum Picture {
+    #[default]
+    None,
+    Board {
+        notation: Notation,
+        cells: Vec<u8>,
+        marked: Vec<Cell>,
+    },
+    /// The start of a record that is no board. Safe to print.
+    Text(String),
+}
+
+/// Time summed over the threads.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Times {
+    /// On the reader's thread.
+    pub read: Duration,
+    pub parse: Duration,
+    pub solve: Duration,
+    pub format: Duration,
+    /// On the writer's thread.
+    pub write: Duration,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Stats {
+    pub records: u64,
+    pub statuses: [u64; Status::ALL.len()],
+    pub findings: [u64; Finding::ALL.len()],
+    pub guesses: Histogram,
+    /// Kept only when asked for.
+    pub clues: Histogram,
+    /// Most guesses first; the earlier of two equals first.
+    pub hardest: Vec<Exhibit>,
+    /// The first faulty records.
+    pub faulty: Vec<Exhibit>,
+    pub times: Times,
+}
+
+impl Stats {
+    /// Whether a puzzle that took so many guesses, and comes after all others, is among the hardest.
+    #[inline]
+    pub fn is_among_hardest(&self, guesses: u64) -> bool {
+        self.hardest.get(HARDEST_SHOWN - 1).is_none_or(|least| guesses > least.guesses)
+    }
+
+    pub fn add_hard(&mut self, exhibit: Exhibit) {
+        self.hardest
+            .insert(self.hardest.partition_point(|harder| harder.guesses >= exhibit.guesses), exhibit);
+        self.hardest.truncate(HARDEST_SHOWN);
+    }
+
+    /// Adds the counters of records that come after these.
+    pub fn merge(&mut self, later: Stats) {
+        let add = |(count, more): (&mut u64, u64)| *count += more;
+        self.records += later.records;
+        self.statuses.iter_mut().zip(later.statuses).for_each(add);
+        self.findings.iter_mut().zip(later.findings).for_each(add);
+        self.guesses.merge(&later.guesses);
+        self.clues.merge(&later.clues);
+        later.hardest.into_iter().for_each(|exhibit| self.add_hard(exhibit));
+        self.faulty.extend(later.faulty.into_iter().take(FAULTS_SHOWN - self.faulty.len()));
+        let Times { read, parse, solve, format, write } = &mut self.times;
+        *read += later.times.read;
+        *parse += later.times.parse;
+        *solve += later.times.solve;
+        *format += later.times.format;
+        *write += later.times.write;
+    }
+}

@@ -1,0 +1,62 @@
+//! Writing results: the formats, and output files that appear whole or not at all.
+
+mod compress;
+mod csv;
+mod file;
+mod jsonl;
+mod rows;
+mod sink;
+mod split;
+
+use std::path::Path;
+
+pub use self::file::abandon_outputs;
+pub(crate) use self::file::identity;
+pub(crate) use self::rows::{Columns, Replacement, RowWriter, Value};
+pub use self::sink::Output;
+pub(crate) use self::sink::{Sink, commit_all};
+pub(crate) use self::split::RecordFile;
+use crate::names::named_enum;
+
+named_enum! {
+    /// A format for results.
+    ///
+    /// ```
+    /// use sudomill::jobs::Format;
+    ///
+    /// assert_eq!(Format::for_path("solved.csv.gz".as_ref()), Format::Csv);
+    /// ```
+    #[derive(Default)]
+    pub enum Format {
+        /// A line for each record, with the result alone.
+        #[default]
+        Lines = "lines",
+        /// The input's columns, then the result's, with commas and a header.
+        Csv = "csv",
+        /// The same as an object on each line.
+        Jsonl = "jsonl",
+        /// Framed boards.
+        Grid = "grid",
+    }
+}
+
+impl Format {
+    /// The format that a file's extension asks for, apart from any compression.
+    pub fn for_path(path: &Path) -> Format {
+        match extension(compress::without_compression(path)).as_str() {
+            "csv" => Format::Csv,
+            "jsonl" | "ndjson" => Format::Jsonl,
+            "grid" => Format::Grid,
+            _ => Format::Lines,
+        }
+    }
+
+    /// Whether it carries the input's own columns.
+    pub(crate) fn has_columns(self) -> bool {
+        matches!(self, Format::Csv | Format::Jsonl)
+    }
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
