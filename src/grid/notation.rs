@@ -1,5 +1,7 @@
 //! Cells as single characters.
 
+use wide::u8x16;
+
 use super::Shape;
 
 /// Which characters stand for the digits. Up to 9x9 it is always `Standard`.
@@ -97,7 +99,11 @@ impl Notation {
     #[inline(always)]
     pub fn spell(self, cells: &[u8], text: &mut Vec<u8>) {
         match <&[u8; 81]>::try_from(cells) {
-            Ok(cells) => text.extend(cells.iter().map(|&digit| if digit == 0 { b'.' } else { digit | b'0' })),
+            Ok(cells) => {
+                let start = text.len();
+                text.extend_from_slice(&[0; 81]);
+                spell_digits_and_dots(cells, &mut text[start..][..81]);
+            }
             Err(_) => text.extend(cells.iter().map(|&digit| self.symbol(digit))),
         }
     }
@@ -130,18 +136,32 @@ impl Notation {
     }
 }
 
-/// Nearly every puzzle there is. Without branches, so that it compiles to vector instructions.
+/// Sixteen-byte runs that cover a 9x9 board. The last overlaps the one before it.
+const RUNS: [usize; 6] = [0, 16, 32, 48, 64, 65];
+
+#[inline(always)]
+fn run_at(bytes: &[u8; 81], start: usize) -> u8x16 {
+    u8x16::new(bytes[start..].as_chunks().0[0])
+}
+
+/// Nearly every puzzle there is.
 #[inline(always)]
 fn read_digits_and_dots(text: &[u8; 81], cells: &mut [u8; 81]) -> bool {
-    let mut strays = [0u8; 16];
-    // The last run overlaps the one before it.
-    for start in [0, 16, 32, 48, 64, 65] {
-        for (at, stray) in strays.iter_mut().enumerate() {
-            let symbol = text[start + at];
-            let digit = if symbol == b'.' { 0 } else { symbol.wrapping_sub(b'0') };
-            cells[start + at] = digit;
-            *stray |= digit.saturating_sub(9);
-        }
+    let mut largest = u8x16::ZERO;
+    for start in RUNS {
+        let symbols = run_at(text, start);
+        let digits = (symbols - u8x16::splat(b'0')) & !symbols.simd_eq(u8x16::splat(b'.'));
+        cells[start..][..16].copy_from_slice(digits.as_array());
+        largest = largest.max(digits);
     }
-    strays == [0; 16]
+    largest.saturating_sub(u8x16::splat(9)) == u8x16::ZERO
+}
+
+#[inline(always)]
+fn spell_digits_and_dots(cells: &[u8; 81], text: &mut [u8]) {
+    for start in RUNS {
+        let digits = run_at(cells, start);
+        let to_dot = digits.simd_eq(u8x16::ZERO) & u8x16::splat(b'0' - b'.');
+        text[start..][..16].copy_from_slice((digits + u8x16::splat(b'0') - to_dot).as_array());
+    }
 }

@@ -130,25 +130,22 @@ impl<'a> Product<'a> {
     }
 
     /// Counts a searched puzzle.
-    #[inline]
+    #[inline(always)]
     pub fn count(&mut self, record: &Record<'_>, puzzle: Puzzle<'_>, answer: &Answer) -> Status {
         let (stats, status) = (&mut self.parcel.stats, answer.status());
         stats.statuses[status as usize] += 1;
         stats.guesses.add(answer.guesses);
         if stats.is_among_hardest(answer.guesses) {
-            let picture =
-                Picture::Board { notation: self.notation, cells: puzzle.cells.to_vec(), marked: Vec::new() };
-            let (file, detail) = (String::new(), status.to_string());
-            stats.add_hard(Exhibit {
-                file,
-                line: record.line,
-                finding: None,
-                detail,
-                guesses: answer.guesses,
-                picture,
-            });
+            self.keep_as_hard(record.line, puzzle.cells, answer);
         }
         status
+    }
+
+    #[cold]
+    fn keep_as_hard(&mut self, line: u64, cells: &[u8], answer: &Answer) {
+        let picture = Picture::Board { notation: self.notation, cells: cells.to_vec(), marked: Vec::new() };
+        let (file, detail, guesses) = (String::new(), answer.status().to_string(), answer.guesses);
+        self.parcel.stats.add_hard(Exhibit { file, line, finding: None, detail, guesses, picture });
     }
 
     /// Counts and notes a record that holds no puzzle.

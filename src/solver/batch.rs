@@ -3,7 +3,7 @@
 use super::{Count, Status};
 use crate::cancel::Cancel;
 pub(super) use crate::grid::Puzzles;
-use crate::grid::{Puzzle, Shape};
+use crate::grid::Shape;
 
 /// When a search stops.
 pub(super) struct Limits {
@@ -81,16 +81,12 @@ impl Answers {
         (&mut self.answers, &mut self.solutions)
     }
 
-    /// Calls `update` with each puzzle, its answer and the room for its solution.
-    pub(super) fn update(
-        &mut self,
-        puzzles: &Puzzles,
-        mut update: impl FnMut(Puzzle<'_>, &mut Answer, &mut [u8]),
-    ) {
-        let solutions = self.solutions.chunks_exact_mut(self.shape.cells());
-        for ((puzzle, answer), solution) in puzzles.iter().zip(&mut self.answers).zip(solutions) {
-            update(puzzle, answer, solution);
-        }
+    /// Each answer without a solution, with its index and the room for one.
+    pub(super) fn unsolved(&mut self) -> impl Iterator<Item = (usize, &mut Answer, &mut [u8])> {
+        let all =
+            self.answers.iter_mut().zip(self.solutions.chunks_exact_mut(self.shape.cells())).enumerate();
+        all.filter(|(_, (answer, _))| answer.solutions == 0)
+            .map(|(index, (answer, room))| (index, answer, room))
     }
 
     pub fn all(&self) -> &[Answer] {

@@ -208,10 +208,8 @@ impl Solver {
         if is_sliced {
             sliced::solve(self.simd, puzzles, &limits, answers);
         }
-        answers.update(puzzles, |puzzle, answer, solution| {
-            if answer.solutions > 0 || limits.cancel.is_cancelled() {
-                return;
-            }
+        for (index, answer, solution) in answers.unsolved().take_while(|_| !limits.cancel.is_cancelled()) {
+            let puzzle = puzzles.get(index);
             if answer.guesses == 0 && find_clash(puzzle.shape, puzzle.cells).is_some() {
                 answer.end = End::Clash;
             } else if answer.end == End::GaveUp {
@@ -222,7 +220,7 @@ impl Solver {
                     _ => bitmask::solve(puzzle, &limits, Effort::Thorough, answer.guesses, solution),
                 };
             }
-        });
+        }
     }
 
     /// Two different solutions, one after the other, of a puzzle that is known to have several.

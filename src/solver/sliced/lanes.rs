@@ -1,7 +1,10 @@
 //! The lanes: hundreds of depth-first searches that advance in step, a round at a time.
 
+use std::ops::Range;
+
 use super::branch::{apply_guess, choose_guess};
-use super::node::Node;
+use super::node::{Node, PLANE_OF_BIT};
+use super::opening::{Opened, open};
 use super::planes::Planes;
 use super::simd::Vector;
 use super::sweep::propagate;
@@ -22,6 +25,11 @@ macro_rules! for_each_lane {
 }
 pub(super) use for_each_lane;
 
+#[inline(always)]
+pub(super) fn contains<V: Vector>(set: &V, lane: usize) -> bool {
+    set.pieces::<u8>()[lane / 8] >> (lane % 8) & 1 == 1
+}
+
 /// Where a round left the busy lanes. Those in none of the sets need more propagation.
 pub(super) struct Round<V> {
     pub solved: V,
@@ -34,15 +42,28 @@ pub(super) struct Lanes<V> {
     planes: Planes<V>,
     nodes: Nodes<V>,
     busy: V,
-    /// Each lane's branches still to search, the next one last.
-    waiting: Vec<Vec<Node>>,
+    waiting: Vec<Branches>,
+}
+
+/// The branches that a lane has still to search: `nodes[live]`, the next one last.
+/// Growing ahead of need, not in `Vec::push`, lets a node go from lane to stack in registers.
+#[derive(Clone, Default)]
+struct Branches {
+    nodes: Vec<Node>,
+    live: Range<usize>,
 }
 
 impl<V: Vector> Lanes<V> {
     #[inline(always)]
     pub fn new() -> Box<Self> {
-        let waiting = vec![Vec::new(); V::LANES];
+        let waiting = vec![Branches::default(); V::LANES];
         Box::new(Lanes { planes: Planes::new(), nodes: Nodes::new(), busy: V::splat(0), waiting })
+    }
+
+    /// Only while all lanes are idle.
+    #[inline(always)]
+    pub fn open(&mut self, puzzles: &[[u8; 81]], boards: &mut [[u8; 81]]) -> Opened<V> {
+        open(&mut self.nodes, &mut self.planes, puzzles, boards)
     }
 
     #[inline(always)]
@@ -50,7 +71,7 @@ impl<V: Vector> Lanes<V> {
         let Lanes { planes, nodes, busy, .. } = self;
         V::enabled(
             #[inline(always)]
-            || nodes.slice_into(planes),
+            || nodes.slice_into(planes, &PLANE_OF_BIT),
         );
         V::enabled(
             #[inline(always)]
@@ -67,7 +88,7 @@ impl<V: Vector> Lanes<V> {
         }
         V::enabled(
             #[inline(always)]
-            || nodes.unslice_from(planes),
+            || nodes.unslice_from(planes, &PLANE_OF_BIT),
         );
         Round { solved: alive & !signs.open, dead: *busy & signs.dead, stuck }
     }
@@ -80,8 +101,8 @@ impl<V: Vector> Lanes<V> {
     /// Gives a lane a new search, in place of any that it had.
     #[inline(always)]
     pub fn start(&mut self, lane: usize, root: &Node) {
-        self.nodes.set(lane, root);
-        self.waiting[lane].clear();
+        self.nodes.set_blocks(lane, root.0);
+        self.waiting[lane].live = 0..0;
         self.busy.pieces_mut::<u8>()[lane / 8] |= 1 << (lane % 8);
     }
 
@@ -93,21 +114,27 @@ impl<V: Vector> Lanes<V> {
     /// Goes on with the lane's guess, and leaves the other side of it for later.
     #[inline(always)]
     pub fn branch(&mut self, lane: usize) {
-        self.waiting[lane].push(self.nodes.get(lane).other_branch());
+        let Branches { nodes, live } = &mut self.waiting[lane];
+        if live.end == nodes.len() {
+            nodes.resize(2 * live.end + 8, Node::ZERO);
+        }
+        nodes[live.end] = self.nodes.get(lane).other_branch();
+        live.end += 1;
     }
 
     /// Moves to the lane's latest waiting branch. Returns false if there is none.
     #[inline(always)]
     pub fn backtrack(&mut self, lane: usize) -> bool {
-        let Some(node) = self.waiting[lane].pop() else { return false };
-        self.nodes.set(lane, &node);
+        let Branches { nodes, live } = &mut self.waiting[lane];
+        let Some(top) = live.next_back() else { return false };
+        self.nodes.set_blocks(lane, nodes[top].0);
         true
     }
 
     /// Takes away the branch that the lane would have searched last.
     #[inline(always)]
     pub fn take_last_branch(&mut self, lane: usize) -> Option<Node> {
-        let waiting = &mut self.waiting[lane];
-        (!waiting.is_empty()).then(|| waiting.remove(0))
+        let Branches { nodes, live } = &mut self.waiting[lane];
+        live.next().map(|bottom| nodes[bottom])
     }
 }

@@ -9,6 +9,7 @@ mod branch;
 mod lanes;
 mod logic;
 mod node;
+mod opening;
 mod planes;
 mod search;
 mod simd;

@@ -36,6 +36,8 @@ pub(super) static PLANE_OF_BIT: [u16; 128 * BLOCKS] = {
 pub(super) struct Node(pub [Block; BLOCKS]);
 
 impl Node {
+    pub const ZERO: Node = Node([Block::ZERO; BLOCKS]);
+
     /// The root of a puzzle's search. Cells hold 0 to 9.
     #[inline(always)]
     pub fn from_digits<V: Vector>(cells: &[u8; 81]) -> Node {

@@ -4,7 +4,7 @@
 //! branches from busy ones. The stretches of a shared search are kept in depth-first order and
 //! added up in that order, so the answer is exactly the one that a single lane would have given.
 
-use super::lanes::{Lanes, Round, for_each_lane};
+use super::lanes::{Lanes, Round, contains, for_each_lane};
 use super::node::Node;
 use super::simd::Vector;
 use super::tally::Tally;
@@ -53,9 +53,13 @@ impl<'a, V: Vector> Search<'a, V> {
             answers,
             solutions: solutions.as_chunks_mut().0,
         };
+        let unsolved = V::enabled(
+            #[inline(always)]
+            || search.open_all(puzzles.cells().as_chunks().0),
+        );
         V::enabled(
             #[inline(always)]
-            || search.one_puzzle_to_a_lane(puzzles),
+            || search.one_puzzle_to_a_lane(&unsolved),
         );
         V::enabled(
             #[inline(always)]
@@ -63,14 +67,39 @@ impl<'a, V: Vector> Search<'a, V> {
         );
     }
 
+    /// Returns the puzzles that need a search. Each goes on from the board left in its solution's place.
     #[inline(always)]
-    fn one_puzzle_to_a_lane(&mut self, puzzles: &Puzzles) {
-        let mut fresh = puzzles.cells().as_chunks().0.iter().enumerate();
+    fn open_all(&mut self, puzzles: &[[u8; 81]]) -> Vec<usize> {
+        let mut unsolved = Vec::with_capacity(puzzles.len());
+        let mut one_solution = Tally::default();
+        one_solution.add_solution();
+        let (solved, dead) = (one_solution.answer(self.limits), Tally::default().answer(self.limits));
+        for (group, puzzles) in
+            puzzles.chunks(V::LANES).enumerate().take_while(|_| !self.limits.cancel.is_cancelled())
+        {
+            let (first, count) = (group * V::LANES, puzzles.len());
+            let opened = self.lanes.open(puzzles, &mut self.solutions[first..][..count]);
+            self.answers[first..][..count].fill(solved);
+            for_each_lane!(lane in !opened.solved => {
+                if lane < count && contains(&opened.open, lane) {
+                    self.answers[first + lane] = Answer::UNANSWERED;
+                    unsolved.push(first + lane);
+                } else if lane < count {
+                    self.answers[first + lane] = dead;
+                }
+            });
+        }
+        unsolved
+    }
+
+    #[inline(always)]
+    fn one_puzzle_to_a_lane(&mut self, puzzles: &[usize]) {
+        let mut fresh = puzzles.iter();
         while !self.limits.cancel.is_cancelled() {
             while let Some(&lane) = self.idle.last() {
-                let Some((puzzle, cells)) = fresh.next() else { return };
+                let Some(&puzzle) = fresh.next() else { return };
                 self.idle.pop();
-                self.assign(lane, puzzle, &Node::from_digits::<V>(cells));
+                self.assign(lane, puzzle, &Node::from_digits::<V>(&self.solutions[puzzle]));
             }
             let Round { solved, dead, stuck } = self.lanes.round();
             for_each_lane!(lane in stuck => {
@@ -166,13 +195,12 @@ impl<'a, V: Vector> Search<'a, V> {
     /// Returns whether the lane has more to search, like the two methods that follow.
     #[inline(always)]
     fn after_round(&mut self, lane: usize, round: &Round<V>, is_earliest: bool) -> bool {
-        let is_in = |set: &V| set.pieces::<u8>()[lane / 8] >> (lane % 8) & 1 == 1;
-        if is_in(&round.stuck) {
+        if contains(&round.stuck, lane) {
             self.after_guess(lane)
-        } else if is_in(&round.solved) {
+        } else if contains(&round.solved, lane) {
             self.after_solution(lane, is_earliest)
         } else {
-            !is_in(&round.dead) || self.lanes.backtrack(lane)
+            !contains(&round.dead, lane) || self.lanes.backtrack(lane)
         }
     }
 

@@ -21,23 +21,26 @@ pub(super) struct Signs<V> {
 /// One round's worth of propagation.
 #[inline(always)]
 pub(super) fn propagate<V: Vector>(planes: &mut Planes<V>) -> Signs<V> {
+    sweep_blindly(planes);
+    sweep_blindly(planes);
+    V::enabled(
+        #[inline(always)]
+        || fill_triads(planes),
+    );
+    sweep_blindly(planes);
     // Contradictions persist, so only the last sweep pays for looking.
-    for done in 0..3 {
-        if done == 2 {
-            V::enabled(
-                #[inline(always)]
-                || fill_triads(planes),
-            );
-        }
-        V::enabled(
-            #[inline(always)]
-            || _ = sweep::<V, false>(planes),
-        );
-    }
     V::enabled(
         #[inline(always)]
         || sweep::<V, true>(planes),
     )
+}
+
+#[inline(always)]
+pub(super) fn sweep_blindly<V: Vector>(planes: &mut Planes<V>) {
+    V::enabled(
+        #[inline(always)]
+        || _ = sweep::<V, false>(planes),
+    );
 }
 
 /// Visits each box once. The signs mean something only if `WATCH` is set.

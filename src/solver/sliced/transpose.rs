@@ -3,9 +3,9 @@
 //! Each block of a vector transposes its own 128x128 bit matrix, in two steps: bytes among sixteen
 //! vectors, then bits among eight. Both steps are their own inverse.
 
-use super::node::{BLOCKS, Node, PLANE_OF_BIT};
+use super::node::{BLOCKS, Node};
 use super::planes::Planes;
-use super::simd::{Vector, each};
+use super::simd::{Block, Vector, each};
 
 /// The node of every lane. Lane `128 * k + row` lies in block `k` of the vectors of `row`.
 pub(super) struct Nodes<V> {
@@ -26,16 +26,17 @@ impl<V: Vector> Nodes<V> {
     }
 
     #[inline(always)]
-    pub fn set(&mut self, lane: usize, node: &Node) {
-        for (block, vector) in node.0.iter().zip(&mut self.rows[lane % 128]) {
-            vector.pieces_mut()[lane / 128 % V::BLOCKS] = *block;
+    pub fn set_blocks<const N: usize>(&mut self, lane: usize, blocks: [Block; N]) {
+        for (block, vector) in blocks.into_iter().zip(&mut self.rows[lane % 128]) {
+            vector.pieces_mut()[lane / 128 % V::BLOCKS] = block;
         }
     }
 
+    /// `plane_of_bit` says where each bit of a node goes, for as many blocks as it covers.
     #[inline(always)]
-    pub fn slice_into(&mut self, planes: &mut Planes<V>) {
+    pub fn slice_into(&mut self, planes: &mut Planes<V>, plane_of_bit: &[u16]) {
         let planes = planes.carried();
-        for (block, planes_of_block) in PLANE_OF_BIT.as_chunks::<128>().0.iter().enumerate() {
+        for (block, planes_of_block) in plane_of_bit.as_chunks::<128>().0.iter().take(BLOCKS).enumerate() {
             for row in 0..8 {
                 let bytes = transpose_bytes(each!(at in 0..16 => self.rows[8 * at + row][block]));
                 for (halfway, vector) in self.halfway.iter_mut().zip(bytes) {
@@ -51,9 +52,9 @@ impl<V: Vector> Nodes<V> {
     }
 
     #[inline(always)]
-    pub fn unslice_from(&mut self, planes: &mut Planes<V>) {
+    pub fn unslice_from(&mut self, planes: &mut Planes<V>, plane_of_bit: &[u16]) {
         let planes = planes.carried();
-        for (block, planes_of_block) in PLANE_OF_BIT.as_chunks::<128>().0.iter().enumerate() {
+        for (block, planes_of_block) in plane_of_bit.as_chunks::<128>().0.iter().take(BLOCKS).enumerate() {
             for (halfway, planes_of_byte) in self.halfway.iter_mut().zip(planes_of_block.as_chunks::<8>().0) {
                 *halfway = transpose_bits(each!(bit in 0..8 => planes[usize::from(planes_of_byte[bit])]));
             }

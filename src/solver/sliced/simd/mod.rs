@@ -10,9 +10,10 @@ use bytemuck::Pod;
 
 /// Builds an array from an expression of the index. It is written out in full, with no closure and
 /// no loop, so that the elements can stay in registers.
+#[rustfmt::skip]
 macro_rules! each {
     ($i:ident in 0..3 => $value:expr) => { each!($i in [0 1 2] => $value) };
-    ($i:ident in 0..5 => $value:expr) => { each!($i in [0 1 2 3 4] => $value) };
+    ($i:ident in 0..4 => $value:expr) => { each!($i in [0 1 2 3] => $value) };
     ($i:ident in 0..6 => $value:expr) => { each!($i in [0 1 2 3 4 5] => $value) };
     ($i:ident in 0..8 => $value:expr) => { each!($i in [0 1 2 3 4 5 6 7] => $value) };
     ($i:ident in 0..9 => $value:expr) => { each!($i in [0 1 2 3 4 5 6 7 8] => $value) };
