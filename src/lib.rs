@@ -14,6 +14,7 @@
 //! # Ok::<(), sudomill::ParseError>(())
 //! ```
 
+pub mod bench;
 mod cancel;
 mod error;
 mod escape;
@@ -21,6 +22,7 @@ mod grid;
 pub mod jobs;
 mod names;
 mod pipeline;
+mod random;
 mod read;
 pub mod report;
 mod solver;

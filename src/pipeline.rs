@@ -38,9 +38,7 @@ pub(crate) fn run<Slot: Default + Send>(
         return write(&mut first);
     }
 
-    // A pool of its own, because the global one does not survive a fork.
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-    let pool = pool.map_err(|cause| Error::usage(format_args!("cannot start {threads} threads: {cause}")))?;
+    let pool = thread_pool(threads)?;
     let (recycle, free) = channel();
     let (finish, finished) = channel();
     let (pool, work) = (&pool, &work);
@@ -79,6 +77,12 @@ pub(crate) fn run<Slot: Default + Send>(
         }
         outcome.unwrap_or_else(|panic| resume_unwind(panic))
     })
+}
+
+/// A pool of our own, because rayon's global one does not survive a fork.
+pub(crate) fn thread_pool(threads: usize) -> Result<rayon::ThreadPool> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    pool.map_err(|cause| Error::usage(format_args!("cannot start {threads} threads: {cause}")))
 }
 
 type Finished<Slot> = (u64, thread::Result<Result<(Slot, Fed)>>);

@@ -5,6 +5,7 @@ mod notation;
 mod puzzles;
 mod rules;
 mod shape;
+mod symmetry;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -21,6 +22,7 @@ pub(crate) use self::puzzles::{Puzzle, Puzzles};
 pub use self::rules::Clash;
 pub(crate) use self::rules::find_clash;
 pub use self::shape::{Cell, Shape};
+pub(crate) use self::symmetry::Symmetry;
 pub(crate) use self::text::{is_rule, is_scientific, unwrap_text};
 
 /// A board of any size from 4x4 to 25x25: a puzzle, a solution, or anything between.

@@ -21,7 +21,7 @@ mod batch;
 mod collector;
 mod convert;
 mod count;
-mod outputs;
+pub(crate) mod outputs;
 mod pace;
 mod runner;
 mod seen;
@@ -31,7 +31,9 @@ pub(crate) mod summary;
 
 mod verify;
 
-pub use self::settings::{Observer, Progress, Settings, View};
+pub use self::outputs::View;
+pub(crate) use self::settings::resolve_threads;
+pub use self::settings::{Observer, Progress, Settings};
 pub use self::summary::Summary;
 pub use self::verify::Verify;
 pub use crate::error::{Error, ErrorKind};

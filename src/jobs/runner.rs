@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use super::batch::{Batch, Job, Main, Parcel, Product};
 use super::collector::{Collector, FINDING_COLUMNS};
-use super::outputs::Views;
+use super::outputs::{Views, to_output};
 use super::pace::Pace;
-use super::{Observer, Progress, Settings, Summary};
+use super::{Observer, Progress, Settings, Summary, resolve_threads};
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::pipeline::{self, Fed};
@@ -31,10 +31,11 @@ struct Scratch {
 }
 
 pub(super) fn run(job: &dyn Job, settings: &Settings, observer: &mut dyn Observer) -> Result<Summary> {
-    let (start, plan, threads) = (Instant::now(), job.plan(), settings.resolved_threads()?);
+    let (start, plan, threads) = (Instant::now(), job.plan(), resolve_threads(settings.threads)?);
     let stop = settings.solver.cancel.child();
     let mut reader = Reader::new(&settings.inputs, &settings.read, &stop)?;
-    let views = Views::open(settings, &plan.keep.into_iter().chain(plan.rejects).collect::<Vec<_>>())?;
+    let outputs = plan.keep.into_iter().chain(plan.rejects).map(to_output).chain([settings.output.clone()]);
+    let views = Views::open(&settings.views, &settings.inputs, outputs.collect())?;
     let mut collector = Collector::open(&plan, &settings.output, observer)?;
     let columns = columns(plan.main, settings, &mut reader, &stop)?;
     collector.write_header(&columns)?;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::Summary;
+use super::{Summary, View};
 use crate::error::{Error, Result};
 use crate::read::{Input, ReadOptions};
 use crate::solver::Solver;
@@ -10,9 +10,6 @@ use crate::write::{Format, Output};
 
 /// Far beyond any machine, and well short of what would exhaust one.
 const MAX_THREADS: usize = 4096;
-
-/// Renders a summary as the content of a file, like the functions of [`report`](crate::report).
-pub type View = fn(&Summary) -> String;
 
 /// What a job reads and writes, and how.
 ///
@@ -42,7 +39,7 @@ pub struct Settings {
     /// The number of workers; 0 for one on each core.
     pub threads: usize,
     /// Files to make from the summary. They appear together with the output.
-    pub views: Vec<(PathBuf, View)>,
+    pub views: Vec<(PathBuf, View<Summary>)>,
     /// Also keeps a histogram of the number of clues, which the HTML report shows.
     pub count_clues: bool,
     /// Replaces the chunk size that would be chosen, for tests.
@@ -53,15 +50,14 @@ impl Settings {
     pub(crate) fn resolved_format(&self) -> Format {
         self.format.or(self.output.path().map(Format::for_path)).unwrap_or_default()
     }
+}
 
-    pub(crate) fn resolved_threads(&self) -> Result<usize> {
-        match self.threads {
-            0 => Ok(std::thread::available_parallelism().map_or(1, usize::from)),
-            1..=MAX_THREADS => Ok(self.threads),
-            more => {
-                Err(Error::usage(format_args!("{more} threads are more than the limit of {MAX_THREADS}")))
-            }
-        }
+/// The number of workers for a setting, in which 0 is one for each core.
+pub(crate) fn resolve_threads(threads: usize) -> Result<usize> {
+    match threads {
+        0 => Ok(std::thread::available_parallelism().map_or(1, usize::from)),
+        1..=MAX_THREADS => Ok(threads),
+        more => Err(Error::usage(format_args!("{more} threads are more than the limit of {MAX_THREADS}"))),
     }
 }
 

@@ -1,4 +1,5 @@
-//! Views of a job's [`Summary`](crate::jobs::Summary): for a terminal, a program and a browser.
+//! Views of a job's [`Summary`](crate::jobs::Summary), and of a benchmark's
+//! [`Results`](crate::bench::Results): for a terminal, a program and a browser.
 //!
 //! ```
 //! use sudomill::jobs::{self, Input, Output, Settings, Task};
@@ -12,9 +13,15 @@
 //! # Ok::<(), jobs::Error>(())
 //! ```
 
+mod bench;
+mod chart;
+mod html;
 mod json;
+mod page;
 mod text;
 mod units;
 
+pub use self::bench::{bench_html, bench_json, bench_text};
+pub use self::html::html;
 pub use self::json::json;
 pub use self::text::text;

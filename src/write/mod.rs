@@ -7,6 +7,7 @@ mod jsonl;
 mod rows;
 mod sink;
 mod split;
+mod temporary;
 
 use std::path::Path;
 
@@ -16,6 +17,7 @@ pub(crate) use self::rows::{Columns, Replacement, RowWriter, Value};
 pub use self::sink::Output;
 pub(crate) use self::sink::{Sink, commit_all};
 pub(crate) use self::split::RecordFile;
+pub(crate) use self::temporary::TemporaryFile;
 use crate::names::named_enum;
 
 named_enum! {

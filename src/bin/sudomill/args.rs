@@ -4,8 +4,10 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
-use sudomill::jobs::{Format, Input, Output, Settings, Task, Verify};
+use sudomill::jobs::{self, Format, Input, Output, Settings, Task, Verify};
 
+use super::bench::BenchArgs;
+use super::console::Console;
 use super::flags::{InputFlags, OutputFlags, SolverFlags};
 
 /// Solves, verifies and benchmarks large Sudoku collections
@@ -52,6 +54,15 @@ Examples:
   sudomill convert collection.opensudoku -o puzzles.txt
   sudomill convert puzzles.txt --spreadsheet -o puzzles.csv")]
     Convert(Files),
+
+    /// Time engines, back ends and thread counts, and other solvers beside them
+    #[command(after_help = "\
+Examples:
+  sudomill bench
+  sudomill bench hard.txt --engine sliced,bitmask --threads 1,2,4 --report bench.html
+  sudomill bench hard.txt --threads 1 --against 'qqwing --solve --count-solutions --one-line < {input}'
+  sudomill bench --json new.json --baseline old.json")]
+    Bench(BenchArgs),
 }
 
 /// What every command that reads puzzles takes.
@@ -112,10 +123,19 @@ pub struct CountArgs {
 }
 
 /// A job that is ready to run.
-pub struct Job {
-    pub task: Task,
-    pub settings: Settings,
-    pub quiet: bool,
+struct Job {
+    task: Task,
+    settings: Settings,
+    quiet: bool,
+}
+
+impl Job {
+    fn run(self) -> anyhow::Result<bool> {
+        let mut console = Console::new(self.quiet, &self.settings.output);
+        let summary = jobs::run(&self.task, &self.settings, &mut console)?;
+        console.finish(&sudomill::report::text(&summary));
+        Ok(summary.is_clean())
+    }
 }
 
 impl Files {
@@ -145,8 +165,10 @@ impl Solving {
 }
 
 impl Command {
-    pub fn into_job(self) -> anyhow::Result<Job> {
-        match self {
+    /// Returns whether all is well.
+    pub fn run(self) -> anyhow::Result<bool> {
+        let job = match self {
+            Command::Bench(bench) => return bench.run(),
             Command::Solve(SolveArgs { first, solving }) => {
                 let mut job = solving.into_job(Task::Solve)?;
                 job.settings.solver = job.settings.solver.prove_unique(!first);
@@ -160,6 +182,7 @@ impl Command {
             }
             Command::Count(CountArgs { limit, solving }) => solving.into_job(Task::Count(limit)),
             Command::Convert(files) => files.into_job(Task::Convert),
-        }
+        };
+        job?.run()
     }
 }

@@ -61,6 +61,9 @@ impl Observer for Console {
             progress.total.into_iter().for_each(|total| state.set_len(total));
             state.set_pos(progress.done);
         });
+        if progress.records == 0 {
+            return bar.set_message("measuring");
+        }
         let rate = progress.records as f64 / bar.elapsed().as_secs_f64().max(1e-6);
         bar.set_message(format!("{} puzzles, {}/s", HumanCount(progress.records), HumanCount(rate as u64)));
     }

@@ -98,6 +98,10 @@ pub struct OutputFlags {
     #[arg(long, value_name = "FILE")]
     summary_json: Option<PathBuf>,
 
+    /// Also write a report as one self-contained web page
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
+
     /// No progress bar and no summary. Bad records are still reported
     #[arg(short, long)]
     pub quiet: bool,
@@ -122,6 +126,8 @@ impl OutputFlags {
         settings.output = path.map_or(Output::Stdout, Output::Path);
         settings.threads = self.threads.unwrap_or(0);
         settings.views.extend(self.summary_json.map(|path| (path, report::json as _)));
+        settings.count_clues = self.report.is_some();
+        settings.views.extend(self.report.map(|path| (path, report::html as _)));
         Ok(settings)
     }
 }

@@ -1,6 +1,7 @@
 //! The `sudomill` command.
 
 mod args;
+mod bench;
 mod console;
 mod flags;
 
@@ -10,8 +11,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use sudomill::jobs::{self, ErrorKind};
 
-use self::args::{Cli, Command, Job};
-use self::console::Console;
+use self::args::{Cli, Command};
 
 const ALL_WELL: u8 = 0;
 const BAD_RECORDS: u8 = 1;
@@ -25,14 +25,17 @@ fn main() -> ExitCode {
     ExitCode::from(match run(command) {
         Ok(true) => ALL_WELL,
         Ok(false) => BAD_RECORDS,
-        Err(error) if error.downcast_ref().map(jobs::Error::kind) == Some(ErrorKind::Io(BrokenPipe)) => {
-            when_pipe_closes
-        }
+        Err(error) if is_closed_pipe(&error) => when_pipe_closes,
         Err(error) => {
             _ = writeln!(std::io::stderr(), "sudomill: {error:#}");
             FAILED
         }
     })
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref().map(jobs::Error::kind) == Some(ErrorKind::Io(BrokenPipe))
+        || error.downcast_ref().map(std::io::Error::kind) == Some(BrokenPipe)
 }
 
 /// Returns whether all is well.
@@ -43,9 +46,5 @@ fn run(command: Command) -> anyhow::Result<bool> {
         console::leave_the_bar();
         std::process::exit(INTERRUPTED.into());
     })?;
-    let Job { task, settings, quiet } = command.into_job()?;
-    let mut console = Console::new(quiet, &settings.output);
-    let summary = jobs::run(&task, &settings, &mut console)?;
-    console.finish(&sudomill::report::text(&summary));
-    Ok(summary.is_clean())
+    command.run()
 }

@@ -1,0 +1,179 @@
+//! Timing one of our own setups on one set.
+
+use std::hint::black_box;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Instant;
+
+use super::results::{Label, Row, Samples};
+use super::workload::Workload;
+use super::{Mode, Plan};
+use crate::error::{Error, Result};
+use crate::grid::{Grid, Puzzles};
+use crate::jobs::{self, Input, InputFormat, Output, Settings, Task};
+use crate::pipeline::thread_pool;
+use crate::solver::{Answers, Engine, Solver};
+use crate::write::TemporaryFile;
+
+/// As many puzzles as a worker of the pipeline takes at most.
+const BATCH: usize = 16_384;
+/// The JSON keeps every latency, so there is a limit to them.
+const MAX_LATENCIES: usize = 2000;
+/// Checking takes longer than solving, so it stops after this many.
+const MAX_CHECKED: usize = 100_000;
+
+pub(super) struct Setup {
+    pub solver: Solver,
+    pub mode: Mode,
+    pub threads: usize,
+}
+
+impl Setup {
+    pub fn label(&self) -> Label {
+        let simd = (self.solver.engine == Engine::Sliced).then(|| self.solver.simd.resolve().to_string());
+        Label {
+            engine: self.solver.engine.to_string(),
+            simd,
+            threads: self.threads,
+            mode: self.mode.to_string(),
+        }
+    }
+
+    /// Seconds to read, solve and format a file. The results are not stored.
+    pub fn time_job(&self, workload: &Workload, file: &TemporaryFile) -> Result<f64> {
+        let (inputs, solver) = (vec![Input::Path(file.path().into())], self.solver.clone());
+        let mut settings = Settings {
+            inputs,
+            output: Output::Discard,
+            solver,
+            threads: self.threads,
+            ..Settings::default()
+        };
+        (settings.read.format, settings.read.shape) = (InputFormat::Lines, Some(workload.puzzles(0).shape()));
+        Ok(jobs::run(&Task::Solve, &settings, &mut ())?.elapsed().as_secs_f64())
+    }
+}
+
+enum Laps {
+    Throughput {
+        pool: rayon::ThreadPool,
+        batches: Vec<Puzzles>,
+        answers: Vec<Mutex<Answers>>,
+        file: TemporaryFile,
+    },
+    Latency(Vec<Grid>),
+}
+
+pub(super) struct Contender<'a> {
+    setup: &'a Setup,
+    workload: &'a Workload,
+    laps: Laps,
+    pub row: Row,
+}
+
+impl<'a> Contender<'a> {
+    /// Sizes the laps, and checks the answers.
+    pub fn warm_up(setup: &'a Setup, workload: &'a Workload, plan: &Plan) -> Result<Self> {
+        let count = workload.calibrate(plan, plan.lap.as_secs_f64(), |count| {
+            if plan.latency && count > MAX_LATENCIES {
+                return Ok(f64::INFINITY);
+            }
+            let laps = Laps::new(setup, workload, count, plan.latency)?;
+            Ok(laps.time_solving(&setup.solver)?.iter().sum())
+        })?;
+        let count = if plan.latency { count.min(plan.puzzles.unwrap_or(MAX_LATENCIES)) } else { count };
+        let checked = count.min(MAX_CHECKED);
+        let outcomes = setup.solver.solve_batch(&grids(workload, checked));
+        for (number, outcome) in outcomes.iter().enumerate() {
+            let check = workload.check(number, outcome.status(), outcome.solution().map(Grid::cells));
+            check
+                .map_err(|cause| Error::input(&workload.name, format_args!("{}: {cause}", setup.label())))?;
+        }
+        let guesses_per_puzzle =
+            outcomes.iter().map(|outcome| outcome.guesses() as f64).sum::<f64>() / checked as f64;
+        let row = Row::new(workload.name.clone(), setup.label(), count, guesses_per_puzzle);
+        let mut contender = Contender {
+            setup,
+            workload,
+            laps: Laps::new(setup, workload, count, plan.latency)?,
+            row: row.clone(),
+        };
+        contender.lap()?;
+        Ok(Contender { row, ..contender })
+    }
+
+    pub fn lap(&mut self) -> Result<()> {
+        let add = |samples: &mut Option<Samples>, seconds: &[f64]| {
+            samples.get_or_insert_default().seconds.extend(seconds)
+        };
+        let seconds = self.laps.time_solving(&self.setup.solver)?;
+        match &self.laps {
+            Laps::Latency(_) => add(&mut self.row.latency, &seconds),
+            Laps::Throughput { file, .. } => {
+                add(&mut self.row.solving, &seconds);
+                add(&mut self.row.whole_job, &[self.setup.time_job(self.workload, file)?]);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn grids(workload: &Workload, count: usize) -> Vec<Grid> {
+    workload
+        .puzzles(count)
+        .iter()
+        .take(count)
+        .map(|puzzle| Grid::from_valid_cells(puzzle.shape, puzzle.cells))
+        .collect()
+}
+
+impl Laps {
+    fn new(setup: &Setup, workload: &Workload, count: usize, latency: bool) -> Result<Laps> {
+        if latency {
+            return Ok(Laps::Latency(grids(workload, count)));
+        }
+        let puzzles = workload.puzzles(count);
+        let batch_count =
+            count.div_ceil(BATCH).next_multiple_of(if setup.threads == 1 { 1 } else { 4 * setup.threads });
+        let batch = |number: usize| {
+            let mut batch = Puzzles::default();
+            batch.reset(puzzles.shape());
+            (number * count / batch_count..(number + 1) * count / batch_count)
+                .for_each(|at| _ = batch.push(puzzles.get(at).cells));
+            batch
+        };
+        let (batches, answers) =
+            ((0..batch_count).map(batch).collect(), (0..setup.threads).map(|_| Mutex::default()).collect());
+        Ok(Laps::Throughput {
+            pool: thread_pool(setup.threads)?,
+            batches,
+            answers,
+            file: workload.file(count)?,
+        })
+    }
+
+    /// The seconds that the lap takes in memory, or that each of its puzzles takes.
+    fn time_solving(&self, solver: &Solver) -> Result<Vec<f64>> {
+        let time = |work: &dyn Fn()| {
+            let start = Instant::now();
+            work();
+            start.elapsed().as_secs_f64()
+        };
+        let seconds = match self {
+            Laps::Latency(grids) => {
+                grids.iter().map(|grid| time(&|| _ = black_box(solver.solve(grid)))).collect()
+            }
+            Laps::Throughput { pool, batches, answers, .. } => {
+                let next = AtomicUsize::new(0);
+                let work = |thread: rayon::BroadcastContext<'_>| {
+                    let Ok(mut answers) = answers[thread.index()].lock() else { return };
+                    while let Some(batch) = batches.get(next.fetch_add(1, Ordering::Relaxed)) {
+                        solver.search(batch, solver.solutions_wanted(), black_box(&mut answers));
+                    }
+                };
+                vec![time(&|| _ = pool.broadcast(work))]
+            }
+        };
+        solver.cancel.check().map(|()| seconds)
+    }
+}

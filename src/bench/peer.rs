@@ -1,0 +1,107 @@
+//! Racing another solver's program on the same file.
+
+use std::collections::HashSet;
+use std::fs::File;
+use std::process::{Command, Output, Stdio};
+use std::time::Instant;
+
+use super::Plan;
+use super::contender::Setup;
+use super::results::{PeerRow, Samples};
+use super::workload::Workload;
+use crate::error::{Error, Result};
+use crate::escape::{decode, printable};
+use crate::grid::Notation;
+use crate::solver::Answers;
+use crate::write::TemporaryFile;
+
+/// A peer's laps are longer than ours, so that starting its process counts for little.
+const LAP_FACTOR: f64 = 5.0;
+
+pub(super) struct Race<'a> {
+    command: &'a str,
+    setup: &'a Setup,
+    workload: &'a Workload,
+    file: TemporaryFile,
+    pub row: PeerRow,
+}
+
+impl<'a> Race<'a> {
+    /// Sizes the laps by the peer's speed, and looks for the right answers in its output.
+    pub fn warm_up(command: &'a str, setup: &'a Setup, workload: &'a Workload, plan: &Plan) -> Result<Self> {
+        let seconds = LAP_FACTOR * plan.lap.as_secs_f64();
+        let puzzles = workload
+            .calibrate(plan, seconds, |count| Ok(run(command, &workload.file(count)?, Stdio::null())?.0))?;
+        let file = workload.file(puzzles)?;
+        let (_, output) = run(command, &file, Stdio::piped())?;
+        let row = PeerRow {
+            set: workload.name.clone(),
+            command: printable(command),
+            ours: setup.label(),
+            puzzles,
+            answers_missing: answers_missing(&output.stdout, setup, workload, puzzles),
+            their_job: Samples::default(),
+            our_job: Samples::default(),
+            speed_ratio: None,
+        };
+        setup.time_job(workload, &file)?;
+        Ok(Race { command, setup, workload, file, row })
+    }
+
+    pub fn lap(&mut self) -> Result<()> {
+        self.row.their_job.seconds.push(run(self.command, &self.file, Stdio::null())?.0);
+        self.row.our_job.seconds.push(self.setup.time_job(self.workload, &self.file)?);
+        Ok(())
+    }
+}
+
+/// Runs the command in the shell, and returns the seconds that it took.
+fn run(command: &str, file: &TemporaryFile, stdout: Stdio) -> Result<(f64, Output)> {
+    // The path goes through a variable, so that nothing in it can be read as shell syntax.
+    let (shell, flag, variable) = if cfg!(windows) {
+        ("cmd", "/C", "\"%SUDOMILL_INPUT%\"")
+    } else {
+        ("sh", "-c", "\"$SUDOMILL_INPUT\"")
+    };
+    let script = ["'{input}'", "\"{input}\"", "{input}"]
+        .iter()
+        .fold(command.to_owned(), |script, mark| script.replace(mark, variable));
+    let failed = |cause| Error::io("run", command, &cause);
+    let stdin =
+        if script == command { File::open(file.path()).map_err(failed)?.into() } else { Stdio::null() };
+    let mut process = Command::new(shell);
+    process.args([flag, &script]).env("SUDOMILL_INPUT", file.path()).stdin(stdin).stdout(stdout);
+    let start = Instant::now();
+    let output = process.output().map_err(failed)?;
+    if !output.status.success() {
+        let last_words =
+            decode(&output.stderr).lines().next_back().map_or(String::new(), |line| format!(": {line:.200}"));
+        return Err(Error::usage(format_args!(
+            "the command `{command}` failed with {}{last_words}",
+            output.status
+        )));
+    }
+    Ok((start.elapsed().as_secs_f64(), output))
+}
+
+/// How many of the unique solutions, among the first thousand puzzles, the output lacks.
+/// A solution counts wherever it stands, however it is spaced.
+fn answers_missing(output: &[u8], setup: &Setup, workload: &Workload, count: usize) -> usize {
+    let all = workload.puzzles(count);
+    let mut first = crate::grid::Puzzles::default();
+    first.reset(all.shape());
+    all.iter().take(count.min(1000)).for_each(|puzzle| _ = first.push(puzzle.cells));
+    let mut answers = Answers::default();
+    setup.solver.search(&first, 2, &mut answers);
+    let unique = (0..first.len()).filter(|&at| answers.all()[at].solutions == 1);
+    let mut missing: HashSet<&[u8]> = unique.filter_map(|at| answers.solution(at)).collect();
+    let notation = Notation::from(all.shape());
+    let digits: Vec<u8> = output.iter().filter_map(|&symbol| notation.value(symbol)).collect();
+    for board in digits.windows(all.shape().cells()) {
+        if missing.is_empty() {
+            break;
+        }
+        missing.remove(board);
+    }
+    missing.len()
+}

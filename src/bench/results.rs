@@ -1,0 +1,305 @@
+//! What a benchmark measured. The raw samples are kept; every other figure comes from them.
+
+use std::fmt;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::machine::Machine;
+use crate::error::{Error, Result};
+
+/// Fields may be added within a version. None is ever removed or given another meaning.
+const VERSION: u32 = 1;
+
+/// Laps that spread wider than this draw a warning.
+const NOISY_SPREAD: f64 = 0.10;
+
+/// The measurements of a benchmark. The `bench_` functions of [`report`](crate::report) show them.
+///
+/// ```no_run
+/// let results = sudomill::bench::Results::read("earlier.json".as_ref())?;
+/// print!("{}", sudomill::report::bench_text(&results));
+/// # Ok::<(), sudomill::jobs::Error>(())
+/// ```
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Results {
+    version: u32,
+    pub(crate) sudomill: String,
+    pub(crate) machine: Machine,
+    pub(crate) seed: u64,
+    pub(crate) rows: Vec<Row>,
+    pub(crate) peers: Vec<PeerRow>,
+    pub(crate) warnings: Vec<String>,
+    #[serde(skip)]
+    pub(crate) has_bad_records: bool,
+}
+
+/// One way of running sudomill.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Label {
+    pub engine: String,
+    /// `None` for the scalar engines.
+    pub simd: Option<String>,
+    pub threads: usize,
+    pub mode: String,
+}
+
+impl Label {
+    pub fn engine_and_simd(&self) -> String {
+        self.simd.as_ref().map_or(self.engine.clone(), |simd| format!("{} {simd}", self.engine))
+    }
+
+    pub fn differs_only_in_threads(&self, other: &Label) -> bool {
+        (&self.engine, &self.simd, &self.mode) == (&other.engine, &other.simd, &other.mode)
+    }
+}
+
+impl fmt::Display for Label {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let plural = if self.threads == 1 { "" } else { "s" };
+        write!(f, "{}, {}, {} thread{plural}", self.engine_and_simd(), self.mode, self.threads)
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Row {
+    pub set: String,
+    #[serde(flatten)]
+    pub label: Label,
+    /// In each lap.
+    pub puzzles: usize,
+    pub guesses_per_puzzle: f64,
+    /// Laps in memory, and from a file to formatted results.
+    pub solving: Option<Samples>,
+    pub whole_job: Option<Samples>,
+    /// Single puzzles.
+    pub latency: Option<Samples>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct PeerRow {
+    pub set: String,
+    pub command: String,
+    pub ours: Label,
+    pub puzzles: usize,
+    pub answers_missing: usize,
+    pub their_job: Samples,
+    pub our_job: Samples,
+    /// How many times as fast as the peer we are.
+    pub speed_ratio: Option<Ratio>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Samples {
+    pub seconds: Vec<f64>,
+    pub min: f64,
+    pub median: f64,
+    /// The standard deviation over the mean.
+    pub spread: f64,
+    /// At the median.
+    pub puzzles_per_second: f64,
+    /// The speed for each thread, over that of the fewest threads measured.
+    pub scaling_efficiency: Option<f64>,
+    /// How many times as fast as in the baseline.
+    pub against_baseline: Option<Ratio>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Ratio {
+    pub value: f64,
+    /// One standard deviation, from the spreads of both sides.
+    pub uncertainty: f64,
+}
+
+impl Samples {
+    pub fn percentile(&self, percent: f64) -> f64 {
+        let mut sorted = self.seconds.clone();
+        sorted.sort_by(f64::total_cmp);
+        let place = percent / 100.0 * sorted.len().saturating_sub(1) as f64;
+        let at = |place: f64| sorted.get(place as usize).copied().unwrap_or(0.0);
+        at(place.floor()) + place.fract() * (at(place.ceil()) - at(place.floor()))
+    }
+
+    fn summarise(&mut self, puzzles: usize) {
+        let count = self.seconds.len() as f64;
+        let mean = (self.seconds.iter().sum::<f64>() / count).max(1e-12);
+        let variance =
+            self.seconds.iter().map(|lap| (lap - mean).powi(2)).sum::<f64>() / (count - 1.0).max(1.0);
+        (self.min, self.median, self.spread) =
+            (self.percentile(0.0), self.percentile(50.0), variance.sqrt() / mean);
+        self.puzzles_per_second = puzzles as f64 / self.median.max(1e-12);
+    }
+
+    fn speed_over(&self, other: &Samples) -> Ratio {
+        let value = self.puzzles_per_second / other.puzzles_per_second.max(1e-12);
+        Ratio { value, uncertainty: value * self.spread.hypot(other.spread) }
+    }
+}
+
+impl Row {
+    pub fn new(set: String, label: Label, puzzles: usize, guesses_per_puzzle: f64) -> Row {
+        Row { set, label, puzzles, guesses_per_puzzle, solving: None, whole_job: None, latency: None }
+    }
+
+    fn samples(&self) -> [Option<&Samples>; 3] {
+        [self.solving.as_ref(), self.whole_job.as_ref(), self.latency.as_ref()]
+    }
+
+    /// Calls `update` with each of its samples, and the same of the other row.
+    fn with_each(&mut self, other: &Row, mut update: impl FnMut(&mut Samples, &Samples)) {
+        for pair in
+            [&mut self.solving, &mut self.whole_job, &mut self.latency].into_iter().zip(other.samples())
+        {
+            if let (Some(own), Some(other)) = pair {
+                update(own, other);
+            }
+        }
+    }
+}
+
+impl Results {
+    pub(super) fn new(machine: Machine, seed: u64) -> Results {
+        let sudomill = env!("CARGO_PKG_VERSION").into();
+        Results {
+            version: VERSION,
+            sudomill,
+            machine,
+            seed,
+            rows: vec![],
+            peers: vec![],
+            warnings: vec![],
+            has_bad_records: false,
+        }
+    }
+
+    /// Reads what [`bench_json`](crate::report::bench_json) wrote, in this release or an earlier one.
+    pub fn read(path: &Path) -> Result<Results, Error> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u32,
+        }
+        let text = std::fs::read(path).map_err(|cause| Error::io("read", path.display(), &cause))?;
+        let unreadable =
+            |cause| Error::input(path.display(), format_args!("it is not the JSON of a benchmark: {cause}"));
+        match serde_json::from_slice(&text).map_err(unreadable)? {
+            Versioned { version: ..=VERSION } => serde_json::from_slice(&text).map_err(unreadable),
+            Versioned { version } => Err(Error::input(
+                path.display(),
+                format_args!("its format version {version} needs a later sudomill"),
+            )),
+        }
+    }
+
+    /// Whether every record of the inputs could be used.
+    pub fn is_clean(&self) -> bool {
+        !self.has_bad_records
+    }
+
+    /// Works out every figure from the samples.
+    pub(super) fn conclude(&mut self, baseline: Option<&Results>) {
+        for row in &mut self.rows {
+            [&mut row.solving, &mut row.whole_job]
+                .into_iter()
+                .flatten()
+                .for_each(|laps| laps.summarise(row.puzzles));
+            row.latency.iter_mut().for_each(|each| each.summarise(1));
+        }
+        for peer in &mut self.peers {
+            [&mut peer.our_job, &mut peer.their_job]
+                .into_iter()
+                .for_each(|laps| laps.summarise(peer.puzzles));
+            peer.speed_ratio = Some(peer.our_job.speed_over(&peer.their_job));
+            if peer.answers_missing > 0 {
+                let missing = peer.answers_missing;
+                self.warnings.push(format!(
+                    "{}: the output of `{}` lacks {missing} of the solutions looked for",
+                    peer.set, peer.command
+                ));
+            }
+        }
+        let rows = self.rows.clone();
+        for row in &mut self.rows {
+            let fewest = rows
+                .iter()
+                .find(|other| other.set == row.set && other.label.differs_only_in_threads(&row.label));
+            if let Some(fewest) = fewest.filter(|fewest| fewest.label != row.label) {
+                let growth = row.label.threads as f64 / fewest.label.threads as f64;
+                row.with_each(fewest, |own, fewest| {
+                    own.scaling_efficiency = Some(own.speed_over(fewest).value / growth)
+                });
+            }
+        }
+        baseline.into_iter().for_each(|baseline| self.compare_with(baseline));
+        self.warn_of_noise();
+    }
+
+    fn compare_with(&mut self, baseline: &Results) {
+        let mut unmatched = 0;
+        for row in &mut self.rows {
+            let is_same = |old: &&Row| {
+                old.set == row.set && old.label == row.label && old.latency.is_some() == row.latency.is_some()
+            };
+            let Some(old) = baseline.rows.iter().find(is_same) else {
+                unmatched += 1;
+                continue;
+            };
+            row.with_each(old, |own, old| own.against_baseline = Some(own.speed_over(old)));
+            // Latencies differ from puzzle to puzzle, which is no noise: what counts is the error of their middle.
+            if let Some(Samples { against_baseline: Some(ratio), seconds, .. }) = &mut row.latency {
+                ratio.uncertainty /= (seconds.len() as f64).sqrt();
+            }
+        }
+        if unmatched > 0 {
+            self.warnings.push(format!("the baseline has nothing to compare {unmatched} of the rows with"));
+        }
+        if baseline.machine != self.machine {
+            self.warnings.push("the baseline comes from another kind of machine".into());
+        }
+    }
+
+    fn warn_of_noise(&mut self) {
+        let ours = self.rows.iter().flat_map(|row| [&row.solving, &row.whole_job]).flatten();
+        let spreads: Vec<f64> =
+            ours.chain(self.peers.iter().map(|peer| &peer.their_job)).map(|laps| laps.spread).collect();
+        let noisy = spreads.iter().filter(|&&spread| spread > NOISY_SPREAD).count();
+        if noisy > 0 {
+            self.warnings.push(format!(
+                "the machine is noisy: {noisy} of {} measurements spread by more than {:.0}%; stop other work, or raise --repeats",
+                spreads.len(),
+                100.0 * NOISY_SPREAD
+            ));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn results(laps: &[(usize, &[f64])]) -> Results {
+        let mut results = Results::new(Machine::describe(), 0);
+        for &(threads, seconds) in laps {
+            let label = Label { engine: "bitmask".into(), simd: None, threads, mode: "unique".into() };
+            let solving = Some(Samples { seconds: seconds.to_vec(), ..Samples::default() });
+            results.rows.push(Row { solving, ..Row::new("set".into(), label, 1000, 0.0) });
+        }
+        results
+    }
+
+    #[test]
+    fn figures_come_from_the_samples() {
+        let mut old = results(&[(1, &[8.0, 8.0])]);
+        old.conclude(None);
+        assert!(old.warnings.is_empty());
+
+        let mut new = results(&[(1, &[5.0, 3.0, 4.0]), (4, &[2.0, 2.0])]);
+        new.conclude(Some(&old));
+        let [one, four] = [0, 1].map(|at| new.rows[at].solving.clone().unwrap());
+        assert_eq!((one.min, one.median, one.spread, one.puzzles_per_second), (3.0, 4.0, 0.25, 250.0));
+        assert_eq!(one.against_baseline.map(|ratio| (ratio.value, ratio.uncertainty)), Some((2.0, 0.5)));
+        assert_eq!((one.scaling_efficiency, four.scaling_efficiency), (None, Some(0.5)));
+        assert!(
+            new.warnings[0].contains("nothing to compare 1 of") && new.warnings[1].contains("noisy: 1 of 2")
+        );
+    }
+}

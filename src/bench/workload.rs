@@ -1,0 +1,145 @@
+//! The puzzles of one set: shuffled and disguised, so that no solver gains from their order or form.
+
+use std::cell::{Ref, RefCell};
+
+use super::{Plan, Results};
+use crate::error::{Error, Result};
+use crate::grid::{Notation, Puzzles, Symmetry, find_clash};
+use crate::jobs::Input;
+use crate::random::Random;
+use crate::read::{Chunk, Reader, Records};
+use crate::solver::{Answers, Status};
+use crate::write::TemporaryFile;
+
+/// The most cells in a set and in a lap: two million 9x9 puzzles.
+const MAX_CELLS: usize = 162_000_000;
+/// How many puzzles of a file are used.
+const MAX_ORIGINALS: usize = 100_000;
+
+pub(super) fn built_in() -> Vec<Input> {
+    vec![
+        Input::bytes("easy", include_str!("../../data/easy.txt")),
+        Input::bytes("minimal", include_str!("../../data/minimal.txt")),
+        Input::bytes("hard", include_str!("../../data/hard.txt")),
+    ]
+}
+
+pub(super) struct Workload {
+    pub name: String,
+    originals: Puzzles,
+    order: Vec<usize>,
+    /// What the default engine says of each original. Every disguise of it must get the same.
+    statuses: Vec<Status>,
+    /// The originals in `order`, over and over, each time in a new disguise. It grows on demand.
+    disguised: RefCell<Puzzles>,
+    seed: u64,
+}
+
+impl Workload {
+    pub fn load(input: &Input, plan: &Plan, results: &mut Results) -> Result<Workload> {
+        let (name, stop) = (input.name(), &plan.solver.cancel);
+        let mut reader = Reader::new(std::slice::from_ref(input), &plan.read, stop)?;
+        let (mut chunk, mut records, mut originals) =
+            (Chunk::default(), Records::default(), Puzzles::default());
+        let (mut has_more, mut unused) = (true, 0);
+        while (has_more || chunk.has_more()) && originals.len() < MAX_ORIGINALS {
+            has_more = if chunk.has_more() { has_more } else { reader.next(&mut chunk, 256 << 10)? };
+            if chunk.source.is_none() {
+                break;
+            }
+            records.parse(&mut chunk);
+            chunk.broken.as_ref().map_or(Ok(()), |cause| Err(Error::input(&name, cause)))?;
+            if originals.len() == 0 {
+                originals.reset(records.puzzles.shape());
+            }
+            let is_usable = records.puzzles.shape() == originals.shape();
+            let usable = if is_usable { records.puzzles.len() } else { 0 };
+            records
+                .puzzles
+                .iter()
+                .take(usable.min(MAX_ORIGINALS - originals.len()))
+                .for_each(|puzzle| _ = originals.push(puzzle.cells));
+            unused += records.len() - usable;
+        }
+        if originals.len() == 0 {
+            return Err(Error::input(name, "no puzzle found to measure"));
+        }
+        if unused > 0 {
+            results.warnings.push(format!(
+                "{name}: {unused} of its records are malformed or of another kind, and are left out"
+            ));
+            results.has_bad_records = true;
+        }
+        let mut answers = Answers::default();
+        plan.solver.search(&originals, 2, &mut answers);
+        let statuses = answers.all().iter().map(|answer| answer.status()).collect();
+        let mut order: Vec<usize> = (0..originals.len()).collect();
+        Random::new(plan.seed, u64::MAX).shuffle(&mut order);
+        let mut disguised = Puzzles::default();
+        disguised.reset(originals.shape());
+        Ok(Workload { name, originals, order, statuses, disguised: disguised.into(), seed: plan.seed })
+    }
+
+    /// At least `count` puzzles.
+    pub fn puzzles(&self, count: usize) -> Ref<'_, Puzzles> {
+        let have = self.disguised.borrow().len();
+        for number in have..count {
+            let original = self.originals.get(self.order[number % self.order.len()]);
+            let symmetry = Symmetry::random(original.shape, &mut Random::new(self.seed, number as u64));
+            symmetry.apply(original.cells, self.disguised.borrow_mut().push(original.cells));
+        }
+        self.disguised.borrow()
+    }
+
+    /// The first `count` puzzles, one to a line.
+    pub fn file(&self, count: usize) -> Result<TemporaryFile> {
+        let mut text = Vec::new();
+        for puzzle in self.puzzles(count).iter().take(count) {
+            Notation::from(puzzle.shape).spell(puzzle.cells, &mut text);
+            text.push(b'\n');
+        }
+        TemporaryFile::with_content(&text).map_err(|cause| Error::io("write", "a temporary file", &cause))
+    }
+
+    /// How many puzzles make a lap. `time` runs so many, which also warms up.
+    pub fn calibrate(
+        &self,
+        plan: &Plan,
+        seconds: f64,
+        mut time: impl FnMut(usize) -> Result<f64>,
+    ) -> Result<usize> {
+        let most = MAX_CELLS / self.originals.shape().cells();
+        let mut count = plan.puzzles.unwrap_or(8);
+        if count > most {
+            return Err(Error::usage(format_args!("a lap can have at most {most} of these puzzles")));
+        }
+        loop {
+            let shortfall = seconds / time(count)?.max(1e-9);
+            if plan.puzzles.is_some() || shortfall < 1.3 || count == most {
+                return Ok(count);
+            }
+            count = ((count as f64 * shortfall.min(16.0)) as usize).min(most);
+        }
+    }
+
+    /// Checks an answer against the rules, the givens and the original's status.
+    pub fn check(&self, number: usize, status: Status, solution: Option<&[u8]>) -> Result<(), String> {
+        let puzzles = self.puzzles(number + 1);
+        let (puzzle, expected) = (puzzles.get(number), self.statuses[self.order[number % self.order.len()]]);
+        let is_right = |solution: &[u8]| {
+            let keeps_givens = puzzle
+                .cells
+                .iter()
+                .zip(solution)
+                .all(|(&given, &digit)| digit != 0 && (given == 0 || given == digit));
+            keeps_givens && find_clash(puzzle.shape, solution).is_none()
+        };
+        let agrees = status == expected
+            || status == Status::Solved && expected.has_solution()
+            || [status, expected].contains(&Status::GaveUp);
+        if agrees && solution.map_or(!status.has_solution(), is_right) {
+            return Ok(());
+        }
+        Err(format!("wrong answer ({status}) to {}", Notation::from(puzzle.shape).to_text(puzzle.cells)))
+    }
+}

@@ -1,0 +1,26 @@
+//! Seeded random numbers. They are our own so that a seed gives the same output in every build.
+
+/// SplitMix64.
+pub(crate) struct Random(u64);
+
+impl Random {
+    /// One of many independent sequences for a seed.
+    pub fn new(seed: u64, sequence: u64) -> Random {
+        Random(Random(Random(seed).next() ^ sequence).next())
+    }
+
+    pub fn next(&mut self) -> u64 {
+        self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
+        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
+        mixed ^ mixed >> 31
+    }
+
+    pub fn below(&mut self, bound: usize) -> usize {
+        ((u128::from(self.next()) * bound as u128) >> 64) as usize
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        (1..items.len()).rev().for_each(|at| items.swap(at, self.below(at + 1)));
+    }
+}

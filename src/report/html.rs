@@ -1,0 +1,102 @@
+//! The summary for a browser.
+
+use super::chart::{Bar, Tone, bars, histogram};
+use super::page::{escaped, fact_list, gallery, page, section};
+use super::text::facts;
+use super::units::grouped;
+use crate::grid::{Cell, Notation};
+use crate::jobs::Summary;
+use crate::solver::Status;
+use crate::stats::{Exhibit, Finding, Histogram, Picture};
+
+/// The summary as one self-contained web page, with charts, and the hardest and the faulty puzzles.
+/// The histogram of clues needs [`Settings::count_clues`](crate::jobs::Settings::count_clues).
+pub fn html(summary: &Summary) -> String {
+    let stats = &summary.stats;
+    let statuses = Status::ALL.iter().zip(stats.statuses).map(|(status, count)| {
+        (status.name(), count, if status.has_solution() { Tone::Main } else { Tone::Bad })
+    });
+    let findings =
+        Finding::ALL.iter().zip(stats.findings).map(|(finding, count)| (finding.name(), count, Tone::Bad));
+    let charts = [
+        count_bars("Statuses", statuses),
+        count_bars("Findings", findings.filter(|_| summary.command == "verify")),
+        clue_chart(&stats.clues),
+        guess_chart(&stats.guesses),
+    ];
+    let faulty = match stats.findings.iter().sum::<u64>() {
+        all if all > stats.faulty.len() as u64 => {
+            format!("Faulty records: the first {} of {} findings", stats.faulty.len(), grouped(all))
+        }
+        _ => "Faulty records".into(),
+    };
+    let body = fact_list(&facts(summary))
+        + &section("Overview", &gallery(charts))
+        + &section(&faulty, &gallery(stats.faulty.iter().map(exhibit)))
+        + &section("Hardest puzzles", &gallery(stats.hardest.iter().map(exhibit)));
+    page(&format!("sudomill {}", summary.command), &body)
+}
+
+fn count_bars(title: &str, counts: impl Iterator<Item = (&'static str, u64, Tone)>) -> String {
+    let shown: Vec<Bar> = counts
+        .filter(|(_, count, _)| *count > 0)
+        .map(|(name, count, tone)| Bar { label: name.into(), value: count as f64, tone })
+        .collect();
+    if shown.is_empty() { String::new() } else { bars(title, &shown) }
+}
+
+fn clue_chart(clues: &Histogram) -> String {
+    let Some((fewest, _)) = clues.counts().next() else { return String::new() };
+    let mut buckets: Vec<(String, u64)> =
+        (fewest..=clues.max()).map(|clues| (clues.to_string(), 0)).collect();
+    clues.counts().for_each(|(clues, count)| buckets[(clues - fewest) as usize].1 = count);
+    histogram("Puzzles by number of clues", &buckets)
+}
+
+/// Each bucket is twice as wide as the one before.
+fn guess_chart(guesses: &Histogram) -> String {
+    let bucket = |guesses: u64| guesses.checked_ilog2().map_or(0, |power| power as usize + 1);
+    let label = |at: usize| if at < 2 { at.to_string() } else { format!("{}+", 1u64 << (at - 1)) };
+    let mut buckets: Vec<(String, u64)> = (0..=bucket(guesses.max())).map(|at| (label(at), 0)).collect();
+    guesses.counts().for_each(|(guesses, count)| buckets[bucket(guesses)].1 += count);
+    if guesses.len() == 0 { String::new() } else { histogram("Puzzles by number of guesses", &buckets) }
+}
+
+fn exhibit(exhibit: &Exhibit) -> String {
+    let picture = match &exhibit.picture {
+        Picture::None => String::new(),
+        Picture::Board { notation, cells, marked } => board(*notation, cells, marked),
+        Picture::Text(text) => format!("<pre>{}</pre>", escaped(text)),
+    };
+    let heading = match exhibit.finding {
+        Some(finding) => format!("<b class=\"finding\">{finding}</b>"),
+        None => format!(
+            "<b>{} guess{}</b>",
+            grouped(exhibit.guesses),
+            if exhibit.guesses == 1 { "" } else { "es" }
+        ),
+    };
+    let (detail, file, line) = (escaped(&exhibit.detail), escaped(&exhibit.file), exhibit.line);
+    format!(
+        "<figure class=\"exhibit\">{picture}<figcaption>{heading}: {detail}<br><small>{file}:{line}</small></figcaption></figure>\n"
+    )
+}
+
+fn board(notation: Notation, cells: &[u8], marked: &[Cell]) -> String {
+    let shape = notation.shape;
+    let mut table = String::from("<table class=\"board\">");
+    for (at, &digit) in cells.iter().enumerate() {
+        let cell = Cell::at(shape, at);
+        let classes = [
+            ((cell.column + 1).is_multiple_of(shape.box_columns()), "right"),
+            ((cell.row + 1).is_multiple_of(shape.box_rows()), "bottom"),
+            (marked.contains(&cell), "marked"),
+        ];
+        let classes: Vec<&str> =
+            classes.iter().filter(|(applies, _)| *applies).map(|(_, class)| *class).collect();
+        let symbol = if digit == 0 { ' ' } else { char::from(notation.symbol(digit)) };
+        table += if cell.column == 0 { "\n<tr>" } else { "" };
+        table += &format!("<td class=\"{}\">{symbol}</td>", classes.join(" "));
+    }
+    table + "\n</table>"
+}
