@@ -4,10 +4,10 @@ use std::cell::{Ref, RefCell};
 
 use super::{Plan, Results};
 use crate::error::{Error, Result};
-use crate::grid::{Notation, Puzzles, Symmetry, find_clash};
+use crate::grid::{Notation, Puzzles, Symmetry};
 use crate::jobs::Input;
 use crate::random::Random;
-use crate::read::{Chunk, Reader, Records};
+use crate::read::{Chunk, MAX_BATCH, Reader, Records};
 use crate::solver::{Answers, Status};
 use crate::write::TemporaryFile;
 
@@ -47,12 +47,13 @@ impl Workload {
             if chunk.source.is_none() {
                 break;
             }
-            records.parse(&mut chunk);
+            records.parse(&mut chunk, MAX_BATCH);
             chunk.broken.as_ref().map_or(Ok(()), |cause| Err(Error::input(&name, cause)))?;
             if originals.len() == 0 {
                 originals.reset(records.puzzles.shape());
             }
-            let is_usable = records.puzzles.shape() == originals.shape();
+            let is_usable =
+                records.puzzles.shape() == originals.shape() && records.puzzles.marked().is_empty();
             let usable = if is_usable { records.puzzles.len() } else { 0 };
             records
                 .puzzles
@@ -126,18 +127,10 @@ impl Workload {
     pub fn check(&self, number: usize, status: Status, solution: Option<&[u8]>) -> Result<(), String> {
         let puzzles = self.puzzles(number + 1);
         let (puzzle, expected) = (puzzles.get(number), self.statuses[self.order[number % self.order.len()]]);
-        let is_right = |solution: &[u8]| {
-            let keeps_givens = puzzle
-                .cells
-                .iter()
-                .zip(solution)
-                .all(|(&given, &digit)| digit != 0 && (given == 0 || given == digit));
-            keeps_givens && find_clash(puzzle.shape, solution).is_none()
-        };
         let agrees = status == expected
             || status == Status::Solved && expected.has_solution()
             || [status, expected].contains(&Status::GaveUp);
-        if agrees && solution.map_or(!status.has_solution(), is_right) {
+        if agrees && solution.map_or(!status.has_solution(), |solution| puzzle.is_solved_by(solution)) {
             return Ok(());
         }
         Err(format!("wrong answer ({status}) to {}", Notation::from(puzzle.shape).to_text(puzzle.cells)))

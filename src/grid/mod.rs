@@ -1,6 +1,8 @@
 //! Boards: their shapes, their text and the rules. No I/O, no solver.
 
+pub(crate) mod canon;
 mod error;
+mod marks;
 mod notation;
 mod puzzles;
 mod rules;
@@ -15,8 +17,10 @@ use std::str::FromStr;
 
 use smallvec::SmallVec;
 
+pub(crate) use self::canon::Canon;
 pub(crate) use self::error::Flaw;
 pub use self::error::ParseError;
+pub(crate) use self::marks::{Marks, read_marks, spell_marks};
 pub(crate) use self::notation::Notation;
 pub(crate) use self::puzzles::{Puzzle, Puzzles};
 pub use self::rules::Clash;
@@ -147,6 +151,20 @@ impl Grid {
         !self.cells.contains(&0) && self.check().is_ok()
     }
 
+    /// The minlex form: the lexicographically smallest equivalent board, with blanks lowest.
+    /// `None` unless the board is 4x4 or 9x9.
+    ///
+    /// ```
+    /// let grid: sudomill::Grid = "3.......1.....2.".parse()?;
+    /// assert_eq!(grid.canonical().unwrap().to_string(), ".......1...2.3..");
+    /// # Ok::<(), sudomill::ParseError>(())
+    /// ```
+    pub fn canonical(&self) -> Option<Grid> {
+        let mut form = canon::is_supported(self.shape).then(|| self.clone())?;
+        Canon::default().find(self.shape, &self.cells, &mut form.cells);
+        Some(form)
+    }
+
     fn index(&self, row: usize, column: usize) -> Option<usize> {
         let side = self.shape.side();
         (row < side && column < side).then(|| row * side + column)
@@ -199,6 +217,6 @@ impl fmt::Debug for Grid {
 
 impl<'a> From<&'a Grid> for Puzzle<'a> {
     fn from(grid: &'a Grid) -> Self {
-        Puzzle { shape: grid.shape, cells: &grid.cells }
+        Puzzle::new(grid.shape, &grid.cells)
     }
 }

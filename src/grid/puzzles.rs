@@ -1,6 +1,7 @@
 //! Many puzzles in one flat buffer: what readers fill and engines take.
 
-use super::Shape;
+use super::marks::givens_of;
+use super::{Marks, Shape, find_clash};
 
 /// One puzzle of a batch.
 #[derive(Clone, Copy, Debug)]
@@ -8,16 +9,29 @@ pub(crate) struct Puzzle<'a> {
     pub shape: Shape,
     /// The givens in reading order, 0 for a blank.
     pub cells: &'a [u8],
+    /// Those of a pencilmark puzzle, which say more than its givens.
+    pub marks: Option<&'a Marks>,
 }
 
-impl Puzzle<'_> {
+impl<'a> Puzzle<'a> {
+    pub fn new(shape: Shape, cells: &'a [u8]) -> Self {
+        Puzzle { shape, cells, marks: None }
+    }
+
     /// The digits that the puzzle itself allows in a cell, before any reasoning. Digit 1 is bit 0.
     #[inline]
     pub fn allowed(&self, cell: usize) -> u32 {
         match self.cells[cell] {
-            0 => self.shape.all_digits(),
+            0 => self.marks.map_or(self.shape.all_digits(), |marks| marks[cell].into()),
             digit => 1 << (digit - 1),
         }
+    }
+
+    /// Whether the board is full, and keeps both the rules and the givens.
+    pub fn is_solved_by(&self, board: &[u8]) -> bool {
+        let is_allowed =
+            |(cell, &digit): (usize, &u8)| digit != 0 && self.allowed(cell) >> (digit - 1) & 1 == 1;
+        board.iter().enumerate().all(is_allowed) && find_clash(self.shape, board).is_none()
     }
 
     pub fn clues(&self) -> usize {
@@ -32,11 +46,14 @@ pub(crate) struct Puzzles {
     count: usize,
     /// May be longer than `count` boards, so that a reused batch need not zero it again.
     cells: Vec<u8>,
+    /// The pencilmark puzzles among them, by ascending index.
+    marked: Vec<(usize, Marks)>,
 }
 
 impl Puzzles {
     pub fn reset(&mut self, shape: Shape) {
         (self.shape, self.count) = (shape, 0);
+        self.marked.clear();
     }
 
     pub fn shape(&self) -> Shape {
@@ -69,13 +86,29 @@ impl Puzzles {
             board.copy_from_slice(cells);
             Ok::<(), std::convert::Infallible>(())
         });
-        &mut self.cells[(self.count - 1) * cells.len()..][..cells.len()]
+        self.cells_mut(self.count - 1)
+    }
+
+    /// The batch must be 9x9.
+    pub fn push_marks(&mut self, marks: Marks) {
+        self.marked.push((self.count, marks));
+        self.push(&givens_of(&marks));
+    }
+
+    pub fn marked(&self) -> &[(usize, Marks)] {
+        &self.marked
+    }
+
+    pub fn cells_mut(&mut self, index: usize) -> &mut [u8] {
+        &mut self.cells[index * self.shape.cells()..][..self.shape.cells()]
     }
 
     #[inline]
     pub fn get(&self, index: usize) -> Puzzle<'_> {
         let size = self.shape.cells();
-        Puzzle { shape: self.shape, cells: &self.cells[index * size..][..size] }
+        let marks =
+            self.marked.binary_search_by_key(&index, |marked| marked.0).ok().map(|at| &self.marked[at].1);
+        Puzzle { shape: self.shape, cells: &self.cells[index * size..][..size], marks }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Puzzle<'_>> {

@@ -1,9 +1,10 @@
 //! What a job is given, and what it makes, for one batch of records.
 
+use std::fmt::Display;
 use std::ops::Range;
-use std::path::Path;
 use std::time::Instant;
 
+use super::plan::{Main, Plan};
 use super::seen::Key;
 use crate::error::Result;
 use crate::escape::{decode, printable};
@@ -11,7 +12,7 @@ use crate::grid::{Cell, Notation, Puzzle, Puzzles, find_clash};
 use crate::read::{Record, Records, Source};
 use crate::solver::{Answer, Answers, Solver, Status};
 use crate::stats::{Exhibit, FAULTS_SHOWN, Finding, Picture, Stats};
-use crate::write::{Columns, Format, Replacement, RowWriter, Value};
+use crate::write::{Columns, Format, Replacement, RowWriter, Value, write_plain};
 
 /// What one command does to a batch. The pipeline around it is the same for all.
 pub(super) trait Job: Sync {
@@ -25,37 +26,24 @@ pub(super) trait Job: Sync {
     fn process<'a>(&self, batch: &Batch<'a>, answers: &mut Answers, product: &mut Product<'a>);
 }
 
-#[derive(Default)]
-pub(super) struct Plan<'a> {
-    pub name: &'static str,
-    pub main: Main,
-    /// The findings that make the run unclean.
-    pub fails_on: &'static [Finding],
-    /// Files for the records without, and with, a finding.
-    pub keep: Option<&'a Path>,
-    pub rejects: Option<&'a Path>,
-}
-
-/// What goes to the main output.
-#[derive(Clone, Copy, Default)]
-pub(super) enum Main {
-    /// A result for each record, with these columns after the input's own.
-    Results(&'static [&'static str]),
-    #[default]
-    Findings,
-}
-
 pub(super) struct Batch<'a> {
     pub source: &'a Source,
     pub text: &'a [u8],
     pub records: &'a Records,
     pub solver: &'a Solver,
+    /// That of the chunk's first byte.
+    pub position: u64,
 }
 
 impl<'a> Batch<'a> {
     #[inline]
     pub fn records(&self) -> impl Iterator<Item = Record<'a>> + use<'a> {
         self.records.iter(self.text)
+    }
+
+    /// A number that no other record of the run has, whatever the chunks.
+    pub fn position_of(&self, record: &Record<'_>) -> u64 {
+        self.position + record.offset as u64
     }
 
     pub fn puzzles(&self) -> &'a Puzzles {
@@ -94,7 +82,7 @@ pub(super) struct Parcel {
 pub(super) struct Product<'a> {
     pub parcel: Parcel,
     pub format: Format,
-    notation: Notation,
+    pub notation: Notation,
     /// For the formats that have columns.
     rows: Option<RowWriter<'a>>,
     keeps_all_notes: bool,
@@ -132,30 +120,24 @@ impl<'a> Product<'a> {
     /// Counts a searched puzzle.
     #[inline(always)]
     pub fn count(&mut self, record: &Record<'_>, puzzle: Puzzle<'_>, answer: &Answer) -> Status {
-        let (stats, status) = (&mut self.parcel.stats, answer.status());
-        stats.statuses[status as usize] += 1;
-        stats.guesses.add(answer.guesses);
-        if stats.is_among_hardest(answer.guesses) {
-            self.keep_as_hard(record.line, puzzle.cells, answer);
-        }
+        let status = answer.status();
+        self.parcel.stats.add_searched(record.line, self.notation, puzzle.cells, status, answer.guesses);
         status
     }
 
-    #[cold]
-    fn keep_as_hard(&mut self, line: u64, cells: &[u8], answer: &Answer) {
-        let picture = Picture::Board { notation: self.notation, cells: cells.to_vec(), marked: Vec::new() };
-        let (file, detail, guesses) = (String::new(), answer.status().to_string(), answer.guesses);
-        self.parcel.stats.add_hard(Exhibit { file, line, finding: None, detail, guesses, picture });
+    #[inline]
+    pub fn note_if_malformed(&mut self, record: &Record<'_>) {
+        if let Err(fault) = record.puzzle {
+            self.malformed(record, fault);
+        }
     }
 
-    /// Counts and notes a record that holds no puzzle.
     #[cold]
-    pub fn malformed(&mut self, record: &Record<'_>) {
-        let Err(fault) = record.puzzle else { return };
+    pub fn malformed(&mut self, record: &Record<'_>, cause: &dyn Display) {
         self.parcel.stats.statuses[Status::Malformed as usize] += 1;
         self.note_with(record, Finding::Malformed, |has_picture| {
             let start = || printable(&decode(record.text[..record.text.len().min(200)].trim_ascii_end()));
-            (fault.to_string(), if has_picture { Picture::Text(start()) } else { Picture::None })
+            (cause.to_string(), if has_picture { Picture::Text(start()) } else { Picture::None })
         });
     }
 
@@ -206,15 +188,8 @@ impl<'a> Product<'a> {
         self.parcel.stats.findings[finding as usize] += 1;
         let is_early = self.parcel.notes.len() < FAULTS_SHOWN;
         if is_early || self.keeps_all_notes {
-            let ((detail, picture), file) = (explain(is_early), String::new());
-            self.parcel.notes.push(Exhibit {
-                file,
-                line: record.line,
-                finding: Some(finding),
-                detail,
-                guesses: 0,
-                picture,
-            });
+            let (detail, picture) = explain(is_early);
+            self.parcel.notes.push(Exhibit::of_finding(record.line, finding, detail, picture));
         }
     }
 
@@ -240,21 +215,6 @@ impl<'a> Product<'a> {
     /// Writes a record's result as `lines` or `grid`: a board, a word, or both.
     #[inline(always)]
     pub fn plain(&mut self, board: Option<&[u8]>, word: Option<&str>) {
-        let (out, is_grid) = (&mut self.parcel.bytes, self.format == Format::Grid);
-        match board {
-            Some(board) if is_grid => self.notation.draw(board, out),
-            Some(board) => {
-                self.notation.spell(board, out);
-                out.push(if word.is_some() { b'\t' } else { b'\n' });
-            }
-            None => {}
-        }
-        if let Some(word) = word {
-            out.extend(word.as_bytes());
-            out.push(b'\n');
-        }
-        if is_grid {
-            out.push(b'\n');
-        }
+        write_plain(self.format, self.notation, board, word, &mut self.parcel.bytes);
     }
 }

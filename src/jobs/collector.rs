@@ -4,11 +4,13 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::Observer;
-use super::batch::{Main, Mark, Parcel, Plan};
+use super::batch::{Mark, Parcel};
 use super::outputs::to_output;
+use super::plan::{Main, Plan};
 use super::seen::{Location, Seen};
 use super::summary::InputSummary;
 use crate::error::{Error, Result};
+use crate::grid::Notation;
 use crate::read::Source;
 use crate::stats::{Exhibit, FAULTS_SHOWN, Finding, Picture, Stats};
 use crate::write::{Columns, Output, RecordFile, Sink, Value};
@@ -20,37 +22,48 @@ pub(super) struct Collector<'a> {
     pub observer: &'a mut dyn Observer,
     pub stats: Stats,
     inputs: Vec<InputSummary>,
+    /// Set while the batches come from the plan's references.
+    pub is_reference: bool,
     main_kind: Main,
-    main: Sink,
+    /// `None` if the main output is `keep`.
+    main: Option<Sink>,
     keep: Option<RecordFile>,
     rejects: Option<RecordFile>,
     source: Option<Arc<Source>>,
     /// The number of the line that the next batch starts on.
     line: u64,
     seen: Seen,
+    /// How many notes the observer has been told.
+    told: u64,
     left_out: Vec<String>,
 }
 
 impl<'a> Collector<'a> {
     pub fn open(plan: &Plan<'_>, output: &Output, observer: &'a mut dyn Observer) -> Result<Self> {
-        let side_file = |path| Sink::open(&to_output(path)).map(RecordFile::new);
+        let record_file = |output: Output| Sink::open(&output).map(RecordFile::new);
+        let (main, keep) = match plan.main {
+            Main::Records => (None, Some(output.clone())),
+            _ => (Some(Sink::open(output)?), plan.keep.map(to_output)),
+        };
         Ok(Collector {
             observer,
             stats: Stats::default(),
             inputs: Vec::new(),
+            is_reference: false,
             main_kind: plan.main,
-            main: Sink::open(output)?,
-            keep: plan.keep.map(side_file).transpose()?,
-            rejects: plan.rejects.map(side_file).transpose()?,
+            main,
+            keep: keep.map(record_file).transpose()?,
+            rejects: plan.rejects.map(to_output).map(record_file).transpose()?,
             source: None,
             line: 1,
             seen: Seen::default(),
+            told: 0,
             left_out: Vec::new(),
         })
     }
 
-    pub fn write_header(&mut self, columns: &Columns) -> Result<()> {
-        self.main.write(&columns.header())
+    pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        self.main.iter_mut().try_for_each(|main| main.write(bytes))
     }
 
     /// Takes the next batch. `text` is that of its chunk.
@@ -77,32 +90,50 @@ impl<'a> Collector<'a> {
         for exhibit in stats.hardest.iter_mut().chain(&mut stats.faulty) {
             exhibit.file.clone_from(&source.name);
         }
-        match self.main_kind {
-            Main::Findings => parcel
+        if self.main_kind == Main::Findings {
+            parcel
                 .notes
                 .iter()
-                .for_each(|note| write_finding(&source.name, note, columns, &mut parcel.bytes)),
-            Main::Results(_) => {
-                stats.faulty.iter().for_each(|note| self.observer.message(&finding_line(&source.name, note)))
-            }
+                .for_each(|note| write_finding(&source.name, note, columns, &mut parcel.bytes));
+        } else {
+            self.tell(source, &parcel.notes);
         }
-        for name in parcel.left_out.drain(..) {
-            if self.left_out.len() < FAULTS_SHOWN && !self.left_out.contains(&name) {
-                let cause = "came too late for the CSV header and is left out; --format jsonl keeps it";
-                self.observer.message(&format!("{}: warning: the field \"{name}\" {cause}", source.name));
-                self.left_out.push(name);
-            }
-        }
-        self.main.write(&parcel.bytes)?;
+        parcel.left_out.drain(..).for_each(|field| self.warn_of_left_out(source, field));
+        self.write(&parcel.bytes)?;
         self.side_files().try_for_each(RecordFile::flush)?;
 
         self.line += parcel.lines;
         if let Some(input) = self.inputs.last_mut() {
             input.add(&stats);
         }
+        if self.is_reference {
+            stats.references = std::mem::take(&mut stats.records);
+            (stats.statuses, stats.clues) = Default::default();
+        }
         stats.times.write += start.elapsed();
         self.stats.merge(stats);
         Ok(())
+    }
+
+    /// Passes on the first notes of the run, or all if they account for a file of rejects.
+    fn tell(&mut self, source: &Source, notes: &[Exhibit]) {
+        let room = if self.rejects.is_some() {
+            notes.len()
+        } else {
+            FAULTS_SHOWN.saturating_sub(self.told as usize)
+        };
+        for note in notes.iter().take(room) {
+            self.observer.message(&finding_line(&source.name, note));
+            self.told += 1;
+        }
+    }
+
+    fn warn_of_left_out(&mut self, source: &Source, field: String) {
+        if self.left_out.len() < FAULTS_SHOWN && !self.left_out.contains(&field) {
+            let cause = "came too late for the CSV header and is left out; --format jsonl keeps it";
+            self.observer.message(&format!("{}: warning: the field \"{field}\" {cause}", source.name));
+            self.left_out.push(field);
+        }
     }
 
     /// The error for a source that cannot be read beyond what has been collected.
@@ -115,9 +146,13 @@ impl<'a> Collector<'a> {
     }
 
     fn begin(&mut self, source: &Arc<Source>) -> Result<()> {
-        self.inputs.push(InputSummary::new(source));
+        self.inputs.push(InputSummary::new(source, self.is_reference));
         (self.source, self.line) = (Some(source.clone()), source.preamble_lines + 1);
-        if source.is_empty { Ok(()) } else { self.side_files().try_for_each(|file| file.begin(source)) }
+        if source.is_empty || self.is_reference {
+            Ok(())
+        } else {
+            self.side_files().try_for_each(|file| file.begin(source))
+        }
     }
 
     /// Sends each record to its side file. Returns the notes, with those on repeats put in.
@@ -133,20 +168,19 @@ impl<'a> Collector<'a> {
             let before = merged.len();
             merged.extend(notes.by_ref().take(mark.notes));
             let here = Location { source: self.inputs.len() - 1, line: self.line + mark.line };
-            if let Some(first) = mark.key.map(|key| self.seen.first_seen(key, here)).transpose()?.flatten() {
-                stats.findings[Finding::Duplicate as usize] += 1;
-                let detail = format!("it repeats {}:{}", self.inputs[first.source].name, first.line);
-                let (file, finding) = (String::new(), Some(Finding::Duplicate));
-                merged.push(Exhibit {
-                    file,
-                    line: mark.line,
-                    finding,
-                    detail,
-                    guesses: 0,
-                    picture: Picture::None,
-                });
+            let first = mark.key.map(|key| self.seen.first_seen(key, here)).transpose()?.flatten();
+            if self.is_reference {
+                continue;
             }
-            if let Some(file) = if merged.len() == before { &mut self.keep } else { &mut self.rejects } {
+            if let Some(Location { source, line }) = first {
+                stats.findings[Finding::Duplicate as usize] += 1;
+                stats.overlap += u64::from(self.inputs[source].is_reference);
+                let detail = format!("it repeats {}:{line}", self.inputs[source].name);
+                merged.push(Exhibit::of_finding(mark.line, Finding::Duplicate, detail, Picture::None));
+            }
+            let is_rejected =
+                if self.main_kind == Main::Records { first.is_some() } else { merged.len() > before };
+            if let Some(file) = if is_rejected { &mut self.rejects } else { &mut self.keep } {
                 file.push(&text[mark.bytes.clone()]);
             }
         }
@@ -155,15 +189,18 @@ impl<'a> Collector<'a> {
 
     /// Says what remains to be said, and finishes the outputs.
     pub fn finish(mut self) -> Result<(Stats, Vec<InputSummary>, Vec<Sink>)> {
-        let untold = self.stats.findings.iter().sum::<u64>() - self.stats.faulty.len() as u64;
-        if untold > 0 && matches!(self.main_kind, Main::Results(_)) {
-            self.observer.message(&format!("... and {untold} more bad records"));
+        let untold = self.stats.findings.iter().sum::<u64>() - self.told;
+        if untold > 0 && self.main_kind != Main::Findings {
+            self.observer.message(&format!(
+                "... and {untold} more {}",
+                if self.main_kind == Main::Records { "repeats or bad records" } else { "bad records" }
+            ));
         }
         for input in self.inputs.iter().filter(|input| input.records == input.malformed) {
             self.observer.message(&format!("{}: no puzzle found", input.name));
         }
         let start = Instant::now();
-        let mut sinks = vec![self.main];
+        let mut sinks = Vec::from_iter(self.main);
         for file in self.keep.into_iter().chain(self.rejects) {
             sinks.push(file.close()?);
         }
@@ -181,6 +218,7 @@ fn write_finding(file: &str, note: &Exhibit, columns: &Columns, out: &mut Vec<u8
     if columns.format().has_columns() {
         let finding = Value::Text(note.finding.map_or("", Finding::name));
         columns.write_results(
+            Notation::default(),
             &[Value::Text(file), Value::Number(note.line), finding, Value::Text(&note.detail)],
             out,
         );

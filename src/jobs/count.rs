@@ -1,6 +1,7 @@
 //! `count`: the number of solutions of each record, up to a limit.
 
-use super::batch::{Batch, Job, Main, Plan, Product};
+use super::batch::{Batch, Job, Product};
+use super::plan::{Main, Plan};
 use crate::solver::{Answers, Count, Status};
 use crate::stats::Finding;
 use crate::write::{Format, Replacement, Value};
@@ -30,7 +31,7 @@ impl Job for CountUpTo {
                     status
                 }
                 None => {
-                    product.malformed(&record);
+                    product.note_if_malformed(&record);
                     Status::Malformed
                 }
             };

@@ -17,21 +17,32 @@
 //! # Ok::<(), jobs::Error>(())
 //! ```
 
+mod augment;
 mod batch;
+mod canon;
 mod collector;
 mod convert;
 mod count;
+mod dedupe;
+mod generate;
 pub(crate) mod outputs;
 mod pace;
+mod plan;
 mod runner;
+mod score;
 mod seen;
 mod settings;
 mod solve;
 pub(crate) mod summary;
 
 mod verify;
+mod worker;
 
+pub use self::augment::Augment;
+pub use self::dedupe::{Dedupe, Sameness};
+pub use self::generate::{ClueSymmetry, Generate};
 pub use self::outputs::View;
+pub use self::score::Score;
 pub(crate) use self::settings::resolve_threads;
 pub use self::settings::{Observer, Progress, Settings};
 pub use self::summary::Summary;
@@ -58,6 +69,16 @@ pub enum Task {
     Count(u64),
     /// Write it in another format.
     Convert,
+    /// Write its minlex form.
+    Canon,
+    /// Copy it, unless it repeats another.
+    Dedupe(Dedupe),
+    /// Write disguised copies of it.
+    Augment(Augment),
+    /// Grade the answer that comes with it.
+    Score(Score),
+    /// Make new puzzles. The inputs are not read.
+    Generate(Generate),
 }
 
 /// Runs a task over all the inputs. A bad record is no error: it is counted in the summary.
@@ -68,5 +89,10 @@ pub fn run(task: &Task, settings: &Settings, observer: &mut dyn Observer) -> Res
         Task::Verify(verify) => runner::run(verify, settings, observer),
         Task::Count(limit) => runner::run(&count::CountUpTo(*limit), settings, observer),
         Task::Convert => runner::run(&convert::Convert, settings, observer),
+        Task::Canon => runner::run(&canon::Canonicalise, settings, observer),
+        Task::Dedupe(dedupe) => runner::run(dedupe, settings, observer),
+        Task::Augment(augment) => runner::run(augment, settings, observer),
+        Task::Score(score) => runner::run(score, settings, observer),
+        Task::Generate(request) => generate::run(request, settings, observer),
     }
 }

@@ -6,8 +6,6 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use crate::read::MAX_BATCH;
-
 const SMALLEST: usize = 1 << 10;
 const FIRST: usize = 32 << 10;
 /// For the input and for the output of a chunk alike. It is what bounds memory.
@@ -16,13 +14,15 @@ const TARGET: Duration = Duration::from_millis(25);
 
 pub(super) struct Pace {
     threads: usize,
+    /// The most records that a batch takes.
+    pub batch: usize,
     size: AtomicUsize,
 }
 
 impl Pace {
-    pub fn new(threads: usize, total: Option<u64>) -> Pace {
+    pub fn new(threads: usize, batch: usize, total: Option<u64>) -> Pace {
         let size = total.map_or(FIRST / 4, |total| share(total, threads).clamp(SMALLEST, FIRST));
-        Pace { threads, size: AtomicUsize::new(size) }
+        Pace { threads, batch, size: AtomicUsize::new(size) }
     }
 
     pub fn next_size(&self, remaining: Option<u64>) -> usize {
@@ -40,7 +40,7 @@ impl Pace {
         }
         let growth = (TARGET.div_duration_f64(time))
             .min(LARGEST as f64 / output as f64)
-            .min(0.9 * MAX_BATCH as f64 / records as f64)
+            .min(0.9 * self.batch as f64 / records as f64)
             .min(16.0);
         self.size.store(((input as f64 * growth) as usize).clamp(SMALLEST, LARGEST), Ordering::Relaxed);
     }

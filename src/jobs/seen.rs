@@ -13,7 +13,7 @@ use crate::grid::{Puzzle, Shape};
 const PAGE: usize = 1 << 14;
 const LINE_BITS: u32 = 40;
 
-/// Equal for equal puzzles. A 9x9 puzzle is held whole; any other by its SHA-256.
+/// Equal for equal puzzles. A plain 9x9 puzzle is held whole; any other by its SHA-256.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Key([u32; 9]);
 
@@ -21,18 +21,18 @@ impl Key {
     pub fn of(puzzle: Puzzle<'_>) -> Key {
         // No row of nine decimal digits comes to `u32::MAX`, so the last word tells the kinds apart.
         let mut words = [u32::MAX; 9];
-        if puzzle.shape == Shape::CLASSIC {
+        if puzzle.shape == Shape::CLASSIC && puzzle.marks.is_none() {
             for (word, row) in words.iter_mut().zip(puzzle.cells.as_chunks::<9>().0) {
                 *word = row.iter().fold(0, |number, &digit| 10 * number + u32::from(digit));
             }
         } else {
-            let digest = Sha256::new()
-                .chain_update([puzzle.shape.box_rows() as u8])
-                .chain_update(puzzle.cells)
-                .finalize();
+            let digest = puzzle.marks.into_iter().flatten().fold(
+                Sha256::new().chain_update([puzzle.shape.box_rows() as u8]).chain_update(puzzle.cells),
+                |hash, mask| hash.chain_update(mask.to_le_bytes()),
+            );
             words
                 .iter_mut()
-                .zip(digest.as_chunks().0)
+                .zip(digest.finalize().as_chunks().0)
                 .for_each(|(word, bytes)| *word = u32::from_le_bytes(*bytes));
         }
         Key(words)

@@ -1,6 +1,7 @@
 //! `solve`: a solution and a status for each record.
 
-use super::batch::{Batch, Job, Main, Plan, Product};
+use super::batch::{Batch, Job, Product};
+use super::plan::{Main, Plan};
 use crate::solver::{Answers, Status};
 use crate::stats::Finding;
 use crate::write::{Replacement, Value};
@@ -29,8 +30,8 @@ impl Job for Solve {
                     }
                     (status, answers.solution(index), Value::Number(answer.guesses))
                 }
-                Err(_) => {
-                    product.malformed(&record);
+                Err(fault) => {
+                    product.malformed(&record, fault);
                     (Status::Malformed, None, Value::Null)
                 }
             };

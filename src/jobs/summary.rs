@@ -67,10 +67,12 @@ pub(crate) struct InputSummary {
     pub skipped_lines: u64,
     pub records: u64,
     pub malformed: u64,
+    /// It was read only to be compared with.
+    pub is_reference: bool,
 }
 
 impl InputSummary {
-    pub fn new(source: &Source) -> Self {
+    pub fn new(source: &Source, is_reference: bool) -> Self {
         let schema = source.schema();
         let has_columns = source.layout.is_table() || schema.names.len() > 1;
         InputSummary {
@@ -82,6 +84,7 @@ impl InputSummary {
             skipped_lines: source.skipped_lines,
             records: 0,
             malformed: 0,
+            is_reference,
         }
     }
 

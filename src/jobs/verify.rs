@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::batch::{Batch, Job, Main, Plan, Product};
+use super::batch::{Batch, Job, Product};
+use super::plan::{Main, Plan, Reach};
 use super::seen::Key;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::grid::{Cell, Puzzle, Puzzles, Shape, find_clash};
 use crate::read::{Fault, Fields, Record, Source};
 use crate::solver::{Answers, Solver, Status};
@@ -37,11 +38,20 @@ pub struct Verify {
 impl Job for Verify {
     fn plan(&self) -> Plan<'_> {
         let (keep, rejects) = (self.keep.as_deref(), self.rejects.as_deref());
-        Plan { name: "verify", main: Main::Findings, fails_on: Finding::ALL, keep, rejects }
+        let reach = if self.minimal { Reach::NoPencilmarks("--minimal") } else { Reach::All };
+        Plan {
+            name: "verify",
+            main: Main::Findings,
+            reach,
+            fails_on: Finding::ALL,
+            keep,
+            rejects,
+            ..Plan::default()
+        }
     }
 
     fn accept(&self, source: &Source) -> Result<()> {
-        source.schema().solution_doubt.as_ref().map_or(Ok(()), |doubt| Err(Error::input(&source.name, doubt)))
+        source.require_known_solution_column()
     }
 
     fn process<'a>(&self, batch: &Batch<'a>, answers: &mut Answers, product: &mut Product<'a>) {
@@ -71,7 +81,7 @@ impl Job for Verify {
                 }
                 key = self.duplicates.then(|| Key::of(puzzle));
             } else {
-                product.malformed(&record);
+                product.note_if_malformed(&record);
             }
             if needs_marks {
                 product.mark(&record, key);

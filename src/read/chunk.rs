@@ -5,15 +5,13 @@ use std::time::Duration;
 
 use super::ReadOptions;
 use super::detect::{Trial, detect, detect_single};
-use super::fields::{Fault, Fields, Place, Schema};
-use super::layout::{Frame, Layout, MAX_RECORD, Nesting, Scan, Span, too_long};
-use super::line::{Rest, count_line_ends, whole_lines, without_line_end};
-use super::records::{MAX_BATCH, Record};
+use super::layout::{MAX_RECORD, Nesting, Scan, Span, too_long};
+use super::line::{Rest, count_line_ends, whole_lines};
+use super::records::MAX_BATCH;
+use super::source::{BYTE_ORDER_MARK, Source};
 use super::stream::Stream;
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
-
-const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 
 /// How much is read to find the layout. It grows while that holds few puzzles.
 const FIRST_SAMPLE: usize = 16 << 10;
@@ -23,63 +21,6 @@ const ENOUGH_PUZZLES: usize = 4;
 const SAMPLE_PATIENCE: Duration = Duration::from_millis(100);
 const CHUNK_PATIENCE: Duration = Duration::from_millis(20);
 
-/// One text and its layout.
-pub(crate) struct Source {
-    /// Safe to print.
-    pub name: String,
-    pub layout: Box<dyn Layout>,
-    /// The lines before the first chunk: titles, comments and the header.
-    pub preamble_lines: u64,
-    /// The lines before the first record, apart from a header.
-    pub skipped_lines: u64,
-    /// It has no record and no header, so it fits in with any other.
-    pub is_empty: bool,
-    has_byte_order_mark: bool,
-}
-
-impl Source {
-    pub fn schema(&self) -> &Schema {
-        self.layout.schema()
-    }
-
-    /// Reads the solution that a record supplies, if it supplies one. `fields` is room to work in.
-    #[inline]
-    pub fn read_solution<'a>(
-        &self,
-        record: &Record<'a>,
-        fields: &mut Fields<'a>,
-        cells: &mut [u8],
-    ) -> Option<Result<(), Fault>> {
-        // A bare puzzle leaves no room for one.
-        if without_line_end(record.text).len() <= cells.len() {
-            return None;
-        }
-        fields.clear();
-        self.layout.split(record.text, fields).ok()?;
-        self.schema().read_solution(fields, cells)
-    }
-
-    /// Equal for sources whose records can stand in one file.
-    pub fn signature(&self) -> String {
-        let (schema, layout) = (self.schema(), self.layout.name());
-        let names = || (0..schema.names.len()).map(|at| schema.name_of(Place::Column(at)).to_string());
-        let columns = if self.layout.is_table() {
-            format!(" of {}", names().collect::<Vec<_>>().join(", "))
-        } else {
-            String::new()
-        };
-        format!("{} {layout}{columns}", schema.notation.shape)
-    }
-
-    pub fn frame(&self) -> Frame {
-        let mut frame = self.layout.frame();
-        if self.has_byte_order_mark {
-            frame.opening.splice(..0, BYTE_ORDER_MARK.iter().copied());
-        }
-        frame
-    }
-}
-
 /// Whole records of one source. Their line numbers are known only once all before them are parsed.
 #[derive(Default)]
 pub(crate) struct Chunk {
@@ -87,18 +28,25 @@ pub(crate) struct Chunk {
     pub source: Option<Arc<Source>>,
     pub text: Vec<u8>,
     /// The records, if cutting had to find them.
-    pub(super) spans: Option<Vec<Span>>,
+    pub(super) spans: Option<std::vec::IntoIter<Span>>,
     /// How much of the text has been parsed.
     pub(super) taken: usize,
     /// Why the source cannot be read beyond this chunk.
     pub broken: Option<String>,
     /// The stored bytes of all inputs up to the end of this chunk, roughly.
     pub progress: u64,
+    /// The bytes of all chunks before this one.
+    pub position: u64,
     /// How long the reader was idle, waiting for another program to write.
     pub waited: Duration,
 }
 
 impl Chunk {
+    /// Ends the run at this chunk.
+    pub fn abandon(&mut self, cause: String) {
+        (self.taken, self.broken) = (self.text.len(), Some(cause));
+    }
+
     /// Whether a batch is still to be taken.
     pub fn has_more(&self) -> bool {
         self.taken < self.text.len()
@@ -231,7 +179,7 @@ impl Chunker {
         let spans: Vec<Span> = scan.by_ref().take(MAX_BATCH).collect();
         let is_last = spans.len() < MAX_BATCH && (rest == Rest::None || scan.broken.is_some());
         self.nesting = scan.nesting;
-        (chunk.spans, chunk.broken) = (Some(spans), scan.broken);
+        (chunk.spans, chunk.broken) = (Some(spans.into_iter()), scan.broken);
         // Line ends are counted chunk by chunk, so a CRLF must not be split.
         (scan.at - usize::from(!is_last && scan.at == window && text.ends_with(b"\r")), is_last)
     }

@@ -5,7 +5,7 @@ use std::fmt;
 
 use super::line::trim;
 use crate::escape::{decode, printable};
-use crate::grid::{Flaw, Notation};
+use crate::grid::{Flaw, Marks, Notation, Shape, read_marks, unwrap_text};
 
 /// How a field's text is to be carried into an output.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -150,6 +150,16 @@ impl Schema {
         }
     }
 
+    /// The record's puzzle, if it is a pencilmark puzzle.
+    pub fn read_marks(&self, fields: &Fields<'_>) -> Option<Marks> {
+        let Place::Column(at) = self.puzzle else { return None };
+        fields
+            .known
+            .get(at)
+            .filter(|_| self.notation.shape == Shape::CLASSIC)
+            .and_then(|field| read_marks(unwrap_text(&field.text)))
+    }
+
     /// The solution that the record supplies, if it supplies one.
     pub fn read_solution(&self, fields: &Fields<'_>, cells: &mut [u8]) -> Option<Result<(), Fault>> {
         let is_blank = |field: &Field<'_>| matches!(trim(&field.text), b"" | b"null");
@@ -163,4 +173,12 @@ impl Schema {
             }
         }
     }
+}
+
+/// The column, of `width`, that a user means by a name in any letter case or by a number from 1.
+pub(super) fn column_named(names: &[Vec<u8>], width: usize, wanted: &str) -> Option<usize> {
+    let names = || names.iter().map(|name| decode(trim(name)));
+    (names().position(|name| name == wanted))
+        .or_else(|| names().position(|name| name.to_lowercase() == wanted.to_lowercase()))
+        .or_else(|| wanted.parse::<usize>().ok()?.checked_sub(1).filter(|&at| at < width))
 }

@@ -12,19 +12,21 @@ mod line;
 mod look;
 mod origin;
 mod records;
+mod source;
 mod stream;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-pub(crate) use self::chunk::{Chunk, Source};
+pub(crate) use self::chunk::Chunk;
 use self::chunk::{Chunker, Content};
 pub(crate) use self::fields::{Fault, Field, Fields, Kind, Place};
 pub(crate) use self::layout::Frame;
 pub use self::origin::Input;
 use self::origin::{Opened, Origin};
 pub(crate) use self::records::{MAX_BATCH, Record, Records};
+pub(crate) use self::source::Source;
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::grid::Shape;
@@ -75,14 +77,19 @@ pub struct ReadOptions {
     pub solution_column: Option<String>,
     /// The size of the boards.
     pub shape: Option<Shape>,
+    /// A column that is neither of those, though it holds boards.
+    pub(crate) reserved_column: Option<String>,
 }
 
 /// All the inputs of a job, one after the other.
 pub(crate) struct Reader<'a> {
+    inputs: &'a [Input],
     options: &'a ReadOptions,
     stop: &'a Cancel,
     waiting: VecDeque<Origin>,
     current: Option<Chunker>,
+    /// That of the next chunk.
+    position: u64,
     consumed: Arc<AtomicU64>,
     /// The stored bytes of all inputs, if they are known.
     pub total: Option<u64>,
@@ -92,14 +99,16 @@ pub(crate) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     /// Fails at once if any of the files is missing or cannot be read.
-    pub fn new(inputs: &[Input], options: &'a ReadOptions, stop: &'a Cancel) -> Result<Self> {
+    pub fn new(inputs: &'a [Input], options: &'a ReadOptions, stop: &'a Cancel) -> Result<Self> {
         let total = inputs.iter().map(Input::size).collect::<Result<Vec<_>>>()?.into_iter().sum();
         let waiting = inputs.iter().cloned().map(Origin::Input).collect();
         Ok(Reader {
+            inputs,
             options,
             stop,
             waiting,
             current: None,
+            position: 0,
             consumed: Arc::default(),
             total,
             passed_over: Vec::new(),
@@ -133,11 +142,11 @@ impl<'a> Reader<'a> {
     }
 
     /// The sources of the inputs, as far as they can be looked into without using them up.
-    pub fn survey(inputs: &[Input], options: &ReadOptions, stop: &Cancel) -> Result<Vec<Arc<Source>>> {
+    pub fn survey(&self) -> Result<Vec<Arc<Source>>> {
         let can_reopen =
             |input: &&Input| !matches!(input, Input::Stdin) && matches!(input.size(), Ok(Some(_)));
-        let inputs: Vec<Input> = inputs.iter().filter(can_reopen).cloned().collect();
-        let (mut reader, mut sources) = (Reader::new(&inputs, options, stop)?, Vec::new());
+        let inputs: Vec<Input> = self.inputs.iter().filter(can_reopen).cloned().collect();
+        let (mut reader, mut sources) = (Reader::new(&inputs, self.options, self.stop)?, Vec::new());
         while let Some(source) = reader.source()? {
             sources.push(source);
             reader.current = None;
@@ -162,6 +171,7 @@ impl<'a> Reader<'a> {
         let has_more = chunker.next(chunk, size, self.stop)?;
         let length = if chunker.is_plain_file() { chunk.text.len() as u64 } else { 0 };
         chunk.progress = self.consumed.fetch_add(length, Ordering::Relaxed) + length;
+        (chunk.position, self.position) = (self.position, self.position + chunk.text.len() as u64);
         if !has_more {
             self.current = None;
         }

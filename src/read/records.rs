@@ -48,8 +48,8 @@ pub(crate) struct Records {
 }
 
 impl Records {
-    /// Takes the next batch from a chunk, and returns its length in bytes.
-    pub fn parse(&mut self, chunk: &mut Chunk) -> usize {
+    /// Takes up to `limit` records from a chunk, and returns their length in bytes.
+    pub fn parse(&mut self, chunk: &mut Chunk, limit: usize) -> usize {
         let Some(source) = &chunk.source else { return 0 };
         let start = chunk.taken;
         let (layout, text) = (&*source.layout, &chunk.text[..]);
@@ -57,25 +57,26 @@ impl Records {
         self.entries.clear();
         self.faults.clear();
         self.lines = 0;
-        chunk.taken = match chunk.spans.take() {
+        chunk.taken = match &mut chunk.spans {
             Some(spans) => {
                 let mut fields = Fields::default();
                 let counted = spans
-                    .into_iter()
-                    .fold(0, |counted, span| self.push(layout, text, span, counted, &mut fields));
-                self.lines += count_line_ends(&text[counted..]) as u64;
-                text.len()
+                    .take(limit)
+                    .fold(start, |counted, span| self.push(layout, text, span, counted, &mut fields));
+                let end = spans.as_slice().first().map_or(text.len(), |next| next.start);
+                self.lines += count_line_ends(&text[counted..end]) as u64;
+                end
             }
-            None => self.parse_lines(layout, text, chunk.taken),
+            None => self.parse_lines(layout, text, start, limit),
         };
         chunk.broken = self.broken.take().or(chunk.broken.take());
         chunk.taken - start
     }
 
     /// Returns how far it got.
-    fn parse_lines(&mut self, layout: &dyn Layout, text: &[u8], mut at: usize) -> usize {
+    fn parse_lines(&mut self, layout: &dyn Layout, text: &[u8], mut at: usize, limit: usize) -> usize {
         let mut fields = Fields::default();
-        while at < text.len() && self.entries.len() < MAX_BATCH {
+        while at < text.len() && self.entries.len() < limit {
             let (start, index) = (at, self.puzzles.len() as u32);
             let plain = self.puzzles.try_push(|cells| {
                 layout.read_plain(&text[start..], cells).map(|length| at += length).ok_or(())
@@ -115,9 +116,14 @@ impl Records {
         self.lines += count_line_ends(&text[counted..span.anchor]) as u64;
         fields.clear();
         let outcome = layout.split(&text[span.start..span.end], fields);
-        let content = match outcome
-            .and_then(|()| self.puzzles.try_push(|cells| schema.read(schema.puzzle, fields, cells)))
-        {
+        let outcome = outcome.and_then(|()| match schema.read_marks(fields) {
+            Some(marks) => {
+                self.puzzles.push_marks(marks);
+                Ok(())
+            }
+            None => self.puzzles.try_push(|cells| schema.read(schema.puzzle, fields, cells)),
+        });
+        let content = match outcome {
             Ok(()) => Content::Puzzle(index),
             Err(fault) => {
                 self.faults.push(fault);

@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use crate::jobs::Summary;
 use crate::solver::Status;
-use crate::stats::Finding;
+use crate::stats::{Finding, Grades, Verdict};
 
 /// Fields may be added within a version. None is ever removed or given another meaning.
 const VERSION: u32 = 1;
@@ -22,7 +22,7 @@ pub fn json(summary: &Summary) -> String {
             "max_line": hardest.line,
         })
     });
-    let object = json!({
+    let mut object = json!({
         "version": VERSION,
         "sudomill": env!("CARGO_PKG_VERSION"),
         "command": summary.command,
@@ -43,7 +43,38 @@ pub fn json(summary: &Summary) -> String {
         "guesses": guesses,
         "inputs": summary.inputs,
     });
+    if summary.command == "dedupe" {
+        let duplicates = stats.findings[Finding::Duplicate as usize];
+        let (kept, overlap, references) = (stats.records - duplicates, stats.overlap, stats.references);
+        extend(
+            &mut object,
+            json!({ "kept": kept, "duplicates": duplicates, "overlap": overlap, "against_records": references }),
+        );
+    }
+    if let Some(scores) = &stats.scores {
+        extend(&mut object, grades(&scores.all));
+        object["groups"] = scores.groups.iter().map(|(name, group)| (name, grades(group))).collect();
+    }
     format!("{object:#}\n")
+}
+
+fn extend(object: &mut Value, more: Value) {
+    if let (Value::Object(object), Value::Object(more)) = (object, more) {
+        object.extend(more);
+    }
+}
+
+fn grades(grades: &Grades) -> Value {
+    json!({
+        "answers": grades.answers(),
+        "correct": grades.count(Verdict::Correct),
+        "share_correct": grades.share_correct(),
+        "changed_givens": grades.count(Verdict::ChangedGivens),
+        "unreadable": grades.count(Verdict::Unreadable),
+        "blanks": grades.blanks,
+        "blanks_right": grades.blanks_right,
+        "cell_accuracy": grades.cell_accuracy(),
+    })
 }
 
 fn counts(counts: impl Iterator<Item = (&'static str, u64)>) -> Map<String, Value> {

@@ -1,10 +1,12 @@
 //! Counters that each batch keeps for itself, and that add up to those of a run.
 
 mod histogram;
+mod scores;
 
 use std::time::Duration;
 
 pub(crate) use self::histogram::Histogram;
+pub(crate) use self::scores::{Grade, Grades, Scores, Verdict};
 use crate::grid::{Cell, Notation};
 use crate::names::named_enum;
 use crate::solver::Status;
@@ -38,6 +40,18 @@ pub(crate) struct Exhibit {
     pub detail: String,
     pub guesses: u64,
     pub picture: Picture,
+}
+
+impl Exhibit {
+    pub fn of_finding(line: u64, finding: Finding, detail: String, picture: Picture) -> Exhibit {
+        Exhibit { file: String::new(), line, finding: Some(finding), detail, guesses: 0, picture }
+    }
+
+    #[cold]
+    fn of_hard_puzzle(line: u64, notation: Notation, cells: &[u8], status: Status, guesses: u64) -> Exhibit {
+        let picture = Picture::Board { notation, cells: cells.to_vec(), marked: Vec::new() };
+        Exhibit { file: String::new(), line, finding: None, detail: status.to_string(), guesses, picture }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -77,17 +91,33 @@ pub(crate) struct Stats {
     pub hardest: Vec<Exhibit>,
     /// The first faulty records.
     pub faulty: Vec<Exhibit>,
+    /// Only from `score`.
+    pub scores: Option<Scores>,
+    /// The records of the files that `dedupe` compares with, and the duplicates that repeat one.
+    pub references: u64,
+    pub overlap: u64,
     pub times: Times,
 }
 
 impl Stats {
-    /// Whether a puzzle that took so many guesses, and comes after all others, is among the hardest.
-    #[inline]
-    pub fn is_among_hardest(&self, guesses: u64) -> bool {
-        self.hardest.get(HARDEST_SHOWN - 1).is_none_or(|least| guesses > least.guesses)
+    /// Counts a puzzle that comes after all others so far.
+    #[inline(always)]
+    pub fn add_searched(
+        &mut self,
+        line: u64,
+        notation: Notation,
+        cells: &[u8],
+        status: Status,
+        guesses: u64,
+    ) {
+        self.statuses[status as usize] += 1;
+        self.guesses.add(guesses);
+        if self.hardest.get(HARDEST_SHOWN - 1).is_none_or(|least| guesses > least.guesses) {
+            self.add_hard(Exhibit::of_hard_puzzle(line, notation, cells, status, guesses));
+        }
     }
 
-    pub fn add_hard(&mut self, exhibit: Exhibit) {
+    fn add_hard(&mut self, exhibit: Exhibit) {
         self.hardest
             .insert(self.hardest.partition_point(|harder| harder.guesses >= exhibit.guesses), exhibit);
         self.hardest.truncate(HARDEST_SHOWN);
@@ -101,6 +131,9 @@ impl Stats {
         self.findings.iter_mut().zip(later.findings).for_each(add);
         self.guesses.merge(&later.guesses);
         self.clues.merge(&later.clues);
+        later.scores.into_iter().for_each(|scores| self.scores.get_or_insert_default().merge(scores));
+        self.references += later.references;
+        self.overlap += later.overlap;
         later.hardest.into_iter().for_each(|exhibit| self.add_hard(exhibit));
         self.faulty.extend(later.faulty.into_iter().take(FAULTS_SHOWN - self.faulty.len()));
         let Times { read, parse, solve, format, write } = &mut self.times;

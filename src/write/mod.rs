@@ -4,6 +4,7 @@ mod compress;
 mod csv;
 mod file;
 mod jsonl;
+mod plain;
 mod rows;
 mod sink;
 mod split;
@@ -13,6 +14,7 @@ use std::path::Path;
 
 pub use self::file::abandon_outputs;
 pub(crate) use self::file::identity;
+pub(crate) use self::plain::write_plain;
 pub(crate) use self::rows::{Columns, Replacement, RowWriter, Value};
 pub use self::sink::Output;
 pub(crate) use self::sink::{Sink, commit_all};

@@ -104,14 +104,8 @@ impl Columns {
     }
 
     /// Writes a row that has results only.
-    pub fn write_results(&self, values: &[Value<'_>], out: &mut Vec<u8>) {
-        let mut row = Row {
-            columns: self,
-            notation: Notation::default(),
-            start: out.len(),
-            out,
-            spelled: &mut Vec::new(),
-        };
+    pub fn write_results(&self, notation: Notation, values: &[Value<'_>], out: &mut Vec<u8>) {
+        let mut row = Row { columns: self, notation, start: out.len(), out, spelled: &mut Vec::new() };
         self.results
             .iter()
             .zip(values)

@@ -1,14 +1,13 @@
 //! The commands and their own flags.
 
-use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
-use sudomill::jobs::{self, Format, Input, Output, Settings, Task, Verify};
+use sudomill::jobs::{Task, Verify};
 
 use super::bench::BenchArgs;
-use super::console::Console;
-use super::flags::{InputFlags, OutputFlags, SolverFlags};
+use super::collections::{AugmentArgs, DedupeArgs, GenerateArgs, ScoreArgs};
+use super::job::{Files, Searching};
 
 /// Solves, verifies and benchmarks large Sudoku collections
 #[derive(Parser)]
@@ -55,6 +54,34 @@ Examples:
   sudomill convert puzzles.txt --spreadsheet -o puzzles.csv")]
     Convert(Files),
 
+    /// Write each puzzle's minlex form, which equivalent puzzles share
+    #[command(after_help = "Example:\n  sudomill canon puzzles.txt -o forms.txt")]
+    Canon(Files),
+
+    /// Copy the first occurrence of each puzzle, however it is disguised
+    #[command(after_help = "\
+Examples:
+  sudomill dedupe book.txt -o distinct.txt
+  sudomill dedupe test.csv --against train.csv -o clean.csv --rejects leaked.csv")]
+    Dedupe(DedupeArgs),
+
+    /// Grade a model's answers by the rules
+    #[command(after_help = "\
+Example:
+  sudomill score answers.jsonl --prediction-column output --group-by level -o graded.csv")]
+    Score(ScoreArgs),
+
+    /// Write copies of each puzzle and its solution under random symmetries
+    #[command(after_help = "Example:\n  sudomill augment train.csv --copies 100 --seed 1 -o more.csv")]
+    Augment(AugmentArgs),
+
+    /// Make distinct puzzles that have exactly one solution
+    #[command(after_help = "\
+Examples:
+  sudomill generate --count 100000 --seed 1 -o puzzles.csv
+  sudomill generate --count 200 --clues 28-32 --symmetry rotate180 --format grid")]
+    Generate(GenerateArgs),
+
     /// Time engines, back ends and thread counts, and other solvers beside them
     #[command(after_help = "\
 Examples:
@@ -65,34 +92,13 @@ Examples:
     Bench(BenchArgs),
 }
 
-/// What every command that reads puzzles takes.
-#[derive(Args)]
-pub struct Files {
-    #[command(flatten)]
-    input: InputFlags,
-    #[command(flatten)]
-    output: OutputFlags,
-}
-
-/// What every command that solves them takes.
-#[derive(Args)]
-pub struct Solving {
-    /// One puzzle, instead of files
-    #[arg(long, value_name = "TEXT", conflicts_with = "files", allow_hyphen_values = true)]
-    puzzle: Option<String>,
-    #[command(flatten)]
-    files: Files,
-    #[command(flatten)]
-    solver: SolverFlags,
-}
-
 #[derive(Args)]
 pub struct SolveArgs {
     /// Stop at the first solution, without examining uniqueness
     #[arg(long)]
     first: bool,
     #[command(flatten)]
-    solving: Solving,
+    searching: Searching,
 }
 
 #[derive(Args)]
@@ -110,7 +116,7 @@ pub struct VerifyArgs {
     #[arg(long, value_name = "FILE")]
     rejects: Option<PathBuf>,
     #[command(flatten)]
-    solving: Solving,
+    searching: Searching,
 }
 
 #[derive(Args)]
@@ -119,49 +125,7 @@ pub struct CountArgs {
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..))]
     limit: u64,
     #[command(flatten)]
-    solving: Solving,
-}
-
-/// A job that is ready to run.
-struct Job {
-    task: Task,
-    settings: Settings,
-    quiet: bool,
-}
-
-impl Job {
-    fn run(self) -> anyhow::Result<bool> {
-        let mut console = Console::new(self.quiet, &self.settings.output);
-        let summary = jobs::run(&self.task, &self.settings, &mut console)?;
-        console.finish(&sudomill::report::text(&summary));
-        Ok(summary.is_clean())
-    }
-}
-
-impl Files {
-    fn into_job(self, task: Task) -> anyhow::Result<Job> {
-        let quiet = self.output.quiet;
-        let mut settings = self.output.into_settings()?;
-        self.input.apply(&mut settings);
-        Ok(Job { task, settings, quiet })
-    }
-}
-
-impl Solving {
-    fn into_job(self, task: Task) -> anyhow::Result<Job> {
-        let mut job = self.files.into_job(task)?;
-        job.settings.solver = self.solver.into_solver()?;
-        if let Some(puzzle) = self.puzzle {
-            job.settings.inputs = vec![Input::Puzzle(puzzle)];
-            if matches!(job.task, Task::Solve)
-                && job.settings.output == Output::Stdout
-                && std::io::stdout().is_terminal()
-            {
-                job.settings.format.get_or_insert(Format::Grid);
-            }
-        }
-        Ok(job)
-    }
+    searching: Searching,
 }
 
 impl Command {
@@ -169,19 +133,24 @@ impl Command {
     pub fn run(self) -> anyhow::Result<bool> {
         let job = match self {
             Command::Bench(bench) => return bench.run(),
-            Command::Solve(SolveArgs { first, solving }) => {
-                let mut job = solving.into_job(Task::Solve)?;
+            Command::Solve(SolveArgs { first, searching }) => {
+                let mut job = searching.into_job(Task::Solve)?;
                 job.settings.solver = job.settings.solver.prove_unique(!first);
                 Ok(job)
             }
-            Command::Verify(VerifyArgs { duplicates, minimal, keep, rejects, solving }) => {
+            Command::Verify(VerifyArgs { duplicates, minimal, keep, rejects, searching }) => {
                 let mut verify = Verify::default();
                 (verify.duplicates, verify.minimal, verify.keep, verify.rejects) =
                     (duplicates, minimal, keep, rejects);
-                solving.into_job(Task::Verify(verify))
+                searching.into_job(Task::Verify(verify))
             }
-            Command::Count(CountArgs { limit, solving }) => solving.into_job(Task::Count(limit)),
+            Command::Count(CountArgs { limit, searching }) => searching.into_job(Task::Count(limit)),
             Command::Convert(files) => files.into_job(Task::Convert),
+            Command::Canon(files) => files.into_job(Task::Canon),
+            Command::Dedupe(dedupe) => dedupe.into_job(),
+            Command::Score(score) => score.into_job(),
+            Command::Augment(augment) => augment.into_job(),
+            Command::Generate(generate) => generate.into_job(),
         };
         job?.run()
     }

@@ -23,7 +23,7 @@ pub fn to_input(path: PathBuf) -> Input {
     if path == Path::new("-") { Input::Stdin } else { Input::Path(path) }
 }
 
-fn parse_size(text: &str) -> Result<Shape, &'static str> {
+pub fn parse_size(text: &str) -> Result<Shape, &'static str> {
     let numbers: Option<Vec<usize>> = text.split('x').map(|number| number.parse().ok()).collect();
     match numbers.as_deref() {
         Some(&[side]) => Shape::with_side(side),
@@ -133,15 +133,27 @@ impl OutputFlags {
 }
 
 #[derive(Args)]
+pub struct SimdFlag {
+    /// The back end of the sliced engine
+    #[arg(long, default_value = "auto", value_parser = one_of(Simd::ALL, Simd::name), help_heading = "Work")]
+    simd: Simd,
+}
+
+impl SimdFlag {
+    pub fn into_solver(self) -> anyhow::Result<Solver> {
+        Ok(Solver::new().simd(self.simd)?)
+    }
+}
+
+#[derive(Args)]
 #[command(next_help_heading = "Work")]
 pub struct SolverFlags {
     /// How to search
     #[arg(long, default_value = "sliced", value_parser = one_of(Engine::ALL, Engine::name))]
     engine: Engine,
 
-    /// The back end of the sliced engine
-    #[arg(long, default_value = "auto", value_parser = one_of(Simd::ALL, Simd::name))]
-    simd: Simd,
+    #[command(flatten)]
+    simd: SimdFlag,
 
     /// Give up on a puzzle after N guesses [default: no limit up to 9x9, 100000 above]
     #[arg(long, value_name = "N")]
@@ -150,7 +162,7 @@ pub struct SolverFlags {
 
 impl SolverFlags {
     pub fn into_solver(self) -> anyhow::Result<Solver> {
-        let solver = Solver::new().engine(self.engine).simd(self.simd)?;
+        let solver = self.simd.into_solver()?.engine(self.engine);
         Ok(match self.max_guesses {
             Some(guesses) => solver.max_guesses(guesses),
             None => solver,

@@ -2,8 +2,10 @@
 
 mod args;
 mod bench;
+mod collections;
 mod console;
 mod flags;
+mod job;
 
 use std::io::{ErrorKind::BrokenPipe, Write};
 use std::process::ExitCode;

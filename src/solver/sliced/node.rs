@@ -10,6 +10,7 @@
 
 use super::planes::{CANDIDATE_PLANES, GUESS_PLANES, candidate_plane};
 use super::simd::{Block, Vector};
+use crate::grid::Marks;
 
 pub(super) const BLOCKS: usize = 6;
 const NINES: usize = 81;
@@ -53,6 +54,18 @@ impl Node {
         }
         blocks[5] = Block::new((nines << 8 | u128::from(UP_TO_EIGHT[last])).to_le_bytes());
         Node(blocks)
+    }
+
+    /// The root of a pencilmark puzzle's search.
+    pub fn from_marks(marks: &Marks) -> Node {
+        let mut node = Node::ZERO;
+        let bytes: &mut [u8] = bytemuck::must_cast_slice_mut(&mut node.0);
+        for (cell, mask) in marks.iter().enumerate() {
+            let [up_to_eight, nine] = mask.to_le_bytes();
+            bytes[cell] = up_to_eight;
+            bytes[NINES + cell / 8] |= nine << (cell % 8);
+        }
+        node
     }
 
     /// The digits of a solved node.

@@ -53,13 +53,19 @@ impl<'a, V: Vector> Search<'a, V> {
             answers,
             solutions: solutions.as_chunks_mut().0,
         };
-        let unsolved = V::enabled(
+        let mut unsolved = V::enabled(
             #[inline(always)]
             || search.open_all(puzzles.cells().as_chunks().0),
         );
+        // The opening sees only givens, so pencilmark puzzles start afresh.
+        unsolved.retain(|&puzzle| puzzles.get(puzzle).marks.is_none());
+        for &(puzzle, _) in puzzles.marked() {
+            search.answers[puzzle] = Answer::UNANSWERED;
+            unsolved.push(puzzle);
+        }
         V::enabled(
             #[inline(always)]
-            || search.one_puzzle_to_a_lane(&unsolved),
+            || search.one_puzzle_to_a_lane(puzzles, &unsolved),
         );
         V::enabled(
             #[inline(always)]
@@ -93,13 +99,16 @@ impl<'a, V: Vector> Search<'a, V> {
     }
 
     #[inline(always)]
-    fn one_puzzle_to_a_lane(&mut self, puzzles: &[usize]) {
-        let mut fresh = puzzles.iter();
+    fn one_puzzle_to_a_lane(&mut self, puzzles: &Puzzles, chosen: &[usize]) {
+        let mut fresh = chosen.iter();
         while !self.limits.cancel.is_cancelled() {
             while let Some(&lane) = self.idle.last() {
                 let Some(&puzzle) = fresh.next() else { return };
                 self.idle.pop();
-                self.assign(lane, puzzle, &Node::from_digits::<V>(&self.solutions[puzzle]));
+                match puzzles.get(puzzle).marks {
+                    None => self.assign(lane, puzzle, &Node::from_digits::<V>(&self.solutions[puzzle])),
+                    Some(marks) => self.assign(lane, puzzle, &Node::from_marks(marks)),
+                }
             }
             let Round { solved, dead, stuck } = self.lanes.round();
             for_each_lane!(lane in stuck => {

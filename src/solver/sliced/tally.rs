@@ -2,7 +2,7 @@
 
 use crate::solver::batch::{Answer, End, Limits};
 
-/// A puzzle that needs more guesses than this goes to the scalar engine, which reasons harder.
+/// A puzzle that needs more guesses than this is left to the scalar engine, which reasons harder.
 /// The hardest known proper puzzles stay well below it.
 const PATIENCE: u64 = 2048;
 

@@ -1,0 +1,82 @@
+//! Hunts for the 9x9 puzzle that is slowest for us, by seeded hill climbing.
+//!
+//!     cargo bench --bench hunt -- [SECONDS] [SEED] [ENGINE]
+//!
+//! It climbs on the number of guesses, which unlike time is the same on every run, and then times
+//! the top of each climb. Puzzles worth keeping go into `tests/fixtures/stubborn.txt`.
+
+use std::time::{Duration, Instant};
+
+use fastrand::Rng;
+use sudomill::{Engine, Grid, Shape, Solver};
+
+/// A climb ends after this many steps without a new height.
+const STALL: usize = 60;
+const NEIGHBOURS: usize = 48;
+/// Far beyond the bound that the hunt is meant to confirm, but no hang.
+const MAX_GUESSES: u64 = 2_000_000;
+
+/// Removes, adds, changes or moves a clue or two, without making two of them clash.
+fn neighbour(puzzle: &Grid, rng: &mut Rng) -> Grid {
+    let mut cells = puzzle.cells().to_vec();
+    let grid = |cells: &[u8]| Grid::from_cells(Shape::CLASSIC, cells).expect("digits up to 9");
+    for _ in 0..rng.usize(0..=2) {
+        let clues: Vec<usize> = (0..81).filter(|&at| cells[at] != 0).collect();
+        rng.choice(clues).into_iter().for_each(|at| cells[at] = 0);
+    }
+    for _ in 0..rng.usize(0..=2) {
+        let at = rng.usize(..81);
+        cells[at] = rng.choice(grid(&cells).candidates(at / 9, at % 9).collect::<Vec<_>>()).unwrap_or(0);
+    }
+    grid(&cells)
+}
+
+fn climb(solver: &Solver, start: Grid, rng: &mut Rng, deadline: Instant) -> Grid {
+    let (mut best, mut height, mut stalled) = (start, 0, 0);
+    while stalled < STALL && Instant::now() < deadline {
+        let neighbours: Vec<Grid> = (0..NEIGHBOURS).map(|_| neighbour(&best, rng)).collect();
+        let guesses = solver.solve_batch(&neighbours).into_iter().map(|outcome| outcome.guesses());
+        let (highest, puzzle) =
+            guesses.zip(neighbours).max_by_key(|(guesses, _)| *guesses).expect("neighbours");
+        stalled = if highest > height { 0 } else { stalled + 1 };
+        if highest >= height {
+            (best, height) = (puzzle, highest);
+        }
+    }
+    best
+}
+
+fn time(solver: &Solver, puzzle: &Grid) -> Duration {
+    let lap = |_| {
+        let start = Instant::now();
+        std::hint::black_box(solver.solve(puzzle));
+        start.elapsed()
+    };
+    (0..3).map(lap).min().unwrap_or_default()
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let mut arguments = std::env::args().skip(1).filter(|argument| !argument.starts_with("--"));
+    let mut next = |default: &str| arguments.next().unwrap_or(default.into());
+    let (seconds, seed, engine): (u64, u64, Engine) =
+        (next("10").parse()?, next("0").parse()?, next("sliced").parse()?);
+    let solver = Solver::new().engine(engine).max_guesses(MAX_GUESSES);
+    let (mut rng, deadline) = (Rng::with_seed(seed), Instant::now() + Duration::from_secs(seconds));
+    let (mut slowest, mut record, mut climbs) = (Grid::default(), Duration::ZERO, 0);
+    while Instant::now() < deadline {
+        // Every fourth climb starts near the worst so far, the others from a random sparse board.
+        let (from, steps) =
+            if climbs % 4 == 3 { (slowest.clone(), 3) } else { (Grid::default(), rng.usize(20..200)) };
+        let start = (0..steps).fold(from, |puzzle, _| neighbour(&puzzle, &mut rng));
+        let top = climb(&solver, start, &mut rng, deadline);
+        climbs += 1;
+        let taken = time(&solver, &top);
+        if taken > record {
+            let outcome = solver.solve(&top);
+            println!("{top} {} after {} guesses, {taken:.1?}", outcome.status(), outcome.guesses());
+            (slowest, record) = (top, taken);
+        }
+    }
+    println!("slowest of {climbs} climbs: {record:.1?}");
+    Ok(())
+}

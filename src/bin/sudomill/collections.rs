@@ -1,0 +1,119 @@
+//! The flags of the commands that audit and build collections.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use clap::Args;
+use sudomill::Shape;
+use sudomill::jobs::{Augment, ClueSymmetry, Dedupe, Generate, Sameness, Score, Task};
+
+use super::flags::{OutputFlags, SimdFlag, one_of, parse_size, to_input};
+use super::job::{Files, Job, Searching};
+
+#[derive(Args)]
+pub struct DedupeArgs {
+    /// What makes two puzzles the same. "solution" also sees through symmetry
+    #[arg(long, default_value = "symmetry", value_parser = one_of(Sameness::ALL, Sameness::name))]
+    by: Sameness,
+    /// Also drop the puzzles that this file has. May be repeated
+    #[arg(long, value_name = "FILE")]
+    against: Vec<PathBuf>,
+    /// Copy the dropped records here, and report what each one repeats
+    #[arg(long, value_name = "FILE")]
+    rejects: Option<PathBuf>,
+    #[command(flatten)]
+    searching: Searching,
+}
+
+impl DedupeArgs {
+    pub fn into_job(self) -> anyhow::Result<Job> {
+        let mut dedupe = Dedupe::default();
+        (dedupe.by, dedupe.rejects) = (self.by, self.rejects);
+        dedupe.against = self.against.into_iter().map(to_input).collect();
+        self.searching.into_job(Task::Dedupe(dedupe))
+    }
+}
+
+#[derive(Args)]
+pub struct ScoreArgs {
+    /// The column of the answers: a name, or a number from 1
+    #[arg(long, value_name = "NAME")]
+    prediction_column: String,
+    /// Also give the figures for each value of this column
+    #[arg(long, value_name = "COLUMN")]
+    group_by: Option<String>,
+    #[command(flatten)]
+    searching: Searching,
+}
+
+impl ScoreArgs {
+    pub fn into_job(self) -> anyhow::Result<Job> {
+        let mut score = Score::new(self.prediction_column);
+        score.group_by = self.group_by;
+        self.searching.into_job(Task::Score(score))
+    }
+}
+
+#[derive(Args)]
+pub struct AugmentArgs {
+    /// How many copies of each record
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    copies: usize,
+    /// The same seed and input give the same copies
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    #[command(flatten)]
+    files: Files,
+}
+
+impl AugmentArgs {
+    pub fn into_job(self) -> anyhow::Result<Job> {
+        let mut augment = Augment::default();
+        (augment.copies, augment.seed) = (self.copies, self.seed);
+        self.files.into_job(Task::Augment(augment))
+    }
+}
+
+#[derive(Args)]
+pub struct GenerateArgs {
+    /// How many puzzles
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    count: u64,
+    /// The same seed gives the same puzzles
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// Exactly N clues, or a range such as 24-28 [default: none to spare]
+    #[arg(long, value_name = "N", value_parser = parse_clues)]
+    clues: Option<RangeInclusive<usize>>,
+    /// The symmetry of the pattern of clues
+    #[arg(long, default_value = "none", value_parser = one_of(ClueSymmetry::ALL, ClueSymmetry::name))]
+    symmetry: ClueSymmetry,
+    /// Keep only puzzles on which solve needs at least N guesses
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    min_guesses: u64,
+    /// The side of the boards: 9 or 4
+    #[arg(long, default_value = "9", value_parser = parse_size)]
+    size: Shape,
+    #[command(flatten)]
+    output: OutputFlags,
+    #[command(flatten)]
+    simd: SimdFlag,
+}
+
+fn parse_clues(text: &str) -> anyhow::Result<RangeInclusive<usize>> {
+    let (fewest, most) = text.split_once('-').unwrap_or((text, text));
+    let clues = fewest.parse()?..=most.parse()?;
+    anyhow::ensure!(!clues.is_empty(), "the smaller number comes first");
+    Ok(clues)
+}
+
+impl GenerateArgs {
+    pub fn into_job(self) -> anyhow::Result<Job> {
+        let mut generate = Generate::new(self.count);
+        (generate.seed, generate.clues, generate.symmetry) = (self.seed, self.clues, self.symmetry);
+        (generate.min_guesses, generate.shape) = (self.min_guesses, self.size);
+        let mut job = Job::new(Task::Generate(generate), self.output)?;
+        job.settings.solver = self.simd.into_solver()?;
+        Ok(job)
+    }
+}
