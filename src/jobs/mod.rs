@@ -34,7 +34,8 @@ mod seen;
 mod settings;
 mod solve;
 pub(crate) mod summary;
-
+#[cfg(test)]
+mod tests;
 mod verify;
 mod worker;
 

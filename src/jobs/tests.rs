@@ -1,0 +1,197 @@
+//! Seeded properties of whole jobs, over every way of laying out a file.
+
+#[path = "../../tests/cli/samples.rs"]
+mod samples;
+
+use fastrand::Rng;
+
+use self::samples::{Style, entry, puzzle_lines, styles};
+use super::*;
+
+/// What a job wrote and said, or why it failed.
+#[derive(Debug, PartialEq)]
+struct Outcome {
+    output: Result<String, String>,
+    messages: Vec<String>,
+}
+
+impl Observer for Vec<String> {
+    fn message(&mut self, message: &str) {
+        self.push(message.into());
+    }
+}
+
+fn outcome(task: &Task, file: &[u8], settings: Settings) -> Outcome {
+    let (folder, mut messages) = (tempfile::tempdir().unwrap(), Vec::new());
+    let path = folder.path().join("out");
+    let (inputs, output) = (vec![Input::bytes("in", file)], Output::Path(path.clone()));
+    let output = match run(task, &Settings { inputs, output, threads: 1, ..settings }, &mut messages) {
+        Ok(_) => Ok(String::from_utf8_lossy(&std::fs::read(path).unwrap()).into_owned()),
+        Err(error) => Err(error.to_string()),
+    };
+    Outcome { output, messages }
+}
+
+fn in_format(format: Format) -> Settings {
+    Settings { format: Some(format), ..Settings::default() }
+}
+
+fn convert(file: &str, format: Format) -> String {
+    outcome(&Task::Convert, file.as_bytes(), in_format(format)).output.unwrap_or_else(|error| error)
+}
+
+/// Bytes that mean something in some layout.
+const SYNTAX: &[u8] = b"\n\n\r\"\",,;\t|  #[]{}<>/\\:=-+.0159xE'\0\xE9\xFF";
+
+fn mutate(rng: &mut Rng, file: &mut Vec<u8>) {
+    let start = rng.usize(..=file.len());
+    let end = file.len().min(start + rng.choice([0, 1, 1, 10, 100]).unwrap());
+    let replacement = match rng.u8(..4) {
+        0 => Vec::new(),
+        1 => file[start..end].repeat(2),
+        _ => vec![*rng.choice(SYNTAX).unwrap()],
+    };
+    file.splice(start..end, replacement);
+}
+
+#[test]
+fn no_input_makes_a_reader_panic() {
+    let mut rng = Rng::with_seed(1);
+    let mut files: Vec<Vec<u8>> = Vec::new();
+    for length in 0..200 {
+        files.push((0..length).map(|_| rng.u8(..)).collect());
+        files.push((0..4 * length).map(|_| *rng.choice(SYNTAX).unwrap()).collect());
+    }
+    for style in styles() {
+        let mut file = style.file(rng.usize(1..4)).into_bytes();
+        for _ in 0..20 {
+            mutate(&mut rng, &mut file);
+            files.extend([file.clone(), file[..rng.usize(..=file.len())].to_vec()]);
+        }
+    }
+    for file in files {
+        let mut settings = in_format(*rng.choice(Format::ALL).unwrap());
+        if rng.u8(..4) == 0 {
+            settings.read.format = *rng.choice(InputFormat::ALL).unwrap();
+            settings.read.column = rng.bool().then(|| rng.u8(1..4).to_string());
+        }
+        // An error is a fine answer. A panic reaches this thread.
+        outcome(&Task::Convert, &file, settings);
+    }
+}
+
+#[test]
+fn output_and_line_numbers_do_not_depend_on_the_chunk_size() {
+    let mut rng = Rng::with_seed(2);
+    for style in styles() {
+        for (line_end, mutations) in [("\n", 0), ("\r\n", 0), ("\r", 2), ("\n", 3), ("\r\n", 3)] {
+            // Each repeat is reported with two line numbers.
+            let records = [0, 1, 0, 2, 2, 3, 1].map(|id| (style.record)(&entry(id)));
+            let mut file = style.join(&records).replace('\n', line_end).into_bytes();
+            (0..mutations).for_each(|_| mutate(&mut rng, &mut file));
+            let verify = Task::Verify(Verify { duplicates: true, ..Verify::default() });
+            for task in [Task::Convert, verify] {
+                let with = |chunk_size| outcome(&task, &file, Settings { chunk_size, ..in_format(Format::Jsonl) });
+                let whole = with(Some(1 << 20));
+                for size in [1, 82, rng.usize(2..200), rng.usize(200..1000)] {
+                    assert_eq!(with(Some(size)), whole, "chunks of {size}: {}", file.escape_ascii());
+                }
+            }
+        }
+    }
+}
+
+/// Damages one cell of the entry's puzzle, wherever the style puts it.
+fn damaged_record(rng: &mut Rng, style: &Style, id: usize) -> String {
+    let mut entry = entry(id);
+    let givens: Vec<usize> = entry.puzzle.match_indices(|cell| cell != '.').map(|(at, _)| at).collect();
+    let at = rng.choice(givens).unwrap();
+    entry.puzzle.replace_range(at..=at, "?");
+    let damage = rng.choice(["?", "q", "é", "55", "\x1b", ""]).unwrap();
+    // Where cells are fields, an empty one is a blank and no damage.
+    let record = (style.record)(&entry);
+    let is_field = record.split(['?']).next().is_some_and(|before| before.is_empty() || before.ends_with([',', ';', '"', '\n']))
+        || record.contains("?,");
+    record.replace('?', if damage.is_empty() && is_field { "?" } else { damage })
+}
+
+#[test]
+fn a_damaged_record_is_malformed_and_leaves_the_others_in_place() {
+    let (mut rng, mut failures) = (Rng::with_seed(3), Vec::new());
+    for style in styles() {
+        for victim in (0..5).cycle().take(20) {
+            let mut records = style.records(5);
+            records[victim] = damaged_record(&mut rng, &style, victim);
+            let output = convert(&style.join(&records), Format::Lines);
+            if output != puzzle_lines(5).replace(&entry(victim).puzzle, "malformed") {
+                failures.push(format!("{}, {victim}: {:?} gives {output:?}", style.name, records[victim]));
+                break;
+            }
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+fn a_line_that_is_cut_short_takes_no_other_with_it() {
+    let (mut rng, mut failures) = (Rng::with_seed(4), Vec::new());
+    let is_one_line = |style: &Style| style.between.is_empty() && style.records(1)[0].lines().count() == 1;
+    for style in styles().iter().filter(|style| is_one_line(style) && style.name != "xml") {
+        for victim in (0..5).cycle().take(20) {
+            let mut records = style.records(5);
+            let length = rng.usize(40..records[victim].len());
+            records[victim].replace_range(length.., "\n");
+            let (output, intact) = (convert(&style.join(&records), Format::Lines), puzzle_lines(5));
+            if output != intact && output != intact.replace(&entry(victim).puzzle, "malformed") {
+                failures.push(format!("{}, {victim}: {:?} gives {output:?}", style.name, records[victim]));
+                break;
+            }
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+fn tables_are_read_as_the_csv_crate_reads_them() {
+    let mut rng = Rng::with_seed(5);
+    for _ in 0..300 {
+        let (width, count) = (rng.usize(2..6), rng.usize(1..20));
+        let column = rng.usize(..width);
+        // Without quotes, a chunk takes the fast path.
+        let symbols: Vec<char> = if rng.bool() { "ab1 .'é" } else { "ab1 ,;\t|\"\"\n\r" }.chars().collect();
+        let mut table = vec![(0..width).map(|at| format!("c{at}")).collect::<Vec<_>>()];
+        table[0][column] = "puzzle".into();
+        for id in 0..count {
+            let mut note = || (0..rng.usize(..8)).map(|_| *rng.choice(&symbols).unwrap()).collect();
+            table.push((0..width).map(|at| if at == column { entry(id).puzzle } else { note() }).collect());
+        }
+        let delimiter = *rng.choice(b",;\t|").unwrap();
+        let mut writer = csv::WriterBuilder::new()
+            .delimiter(delimiter)
+            .terminator(rng.choice([csv::Terminator::CRLF, csv::Terminator::Any(b'\n')]).unwrap())
+            .quote_style(if rng.u8(..4) == 0 { csv::QuoteStyle::Always } else { csv::QuoteStyle::Necessary })
+            .from_writer(Vec::new());
+        table.iter().for_each(|row| writer.write_record(row).unwrap());
+        let file = String::from_utf8(writer.into_inner().unwrap()).unwrap();
+
+        let parse = |text: &str, delimiter| {
+            let mut reader = csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).from_reader(text.as_bytes());
+            reader.records().map(Result::unwrap).collect::<Vec<_>>()
+        };
+        assert_eq!(convert(&file, Format::Lines), puzzle_lines(count), "{file:?}");
+        assert_eq!(parse(&convert(&file, Format::Csv), b','), parse(&file, delimiter), "{file:?}");
+    }
+}
+
+#[test]
+fn convert_round_trips() {
+    let mut rng = Rng::with_seed(6);
+    for style in styles() {
+        for &format in Format::ALL {
+            let count = rng.usize(1..12);
+            let converted = convert(&style.file(count), format);
+            assert_eq!(convert(&converted, Format::Lines), puzzle_lines(count), "{} as {format}", style.name);
+            assert_eq!(convert(&converted, format), converted, "{} as {format}", style.name);
+        }
+    }
+}

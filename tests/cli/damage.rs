@@ -1,0 +1,121 @@
+//! A damaged record is named, with its line and cause, and is never guessed at.
+
+use crate::samples::*;
+use crate::support::*;
+
+#[test]
+fn a_damaged_first_puzzle_is_not_a_title() {
+    let (short, second) = (&PUZZLE[..80], format!("malformed\n{PUZZLE}\n"));
+    let object = format!("{{\"puzzle\":\"{PUZZLE}\"}}");
+    let mut cases = Cases::default();
+    for file in [
+        format!("{short}\n{PUZZLE}\n"),
+        format!("{}\n{PUZZLE}\n", &PUZZLE[..12]),
+        format!("{}\n{PUZZLE}\n", PUZZLE.replace('4', "?")),
+        format!("4.30021E+78\n{PUZZLE}\n"),
+        format!("1 {}\n2 {PUZZLE}\n", &PUZZLE[..20]),
+        format!("#1 {short}\n#2 {PUZZLE}\n"),
+        format!("1 lost {SOLUTION}\n2 {PUZZLE} {SOLUTION}\n"),
+        format!("{SOLUTION} {short}\n{SOLUTION} {PUZZLE}\n"),
+        format!("{short},{SOLUTION}\n{PUZZLE},{SOLUTION}\n"),
+        format!("{}\n{PUZZLE},{SOLUTION}\n", &PUZZLE[..20]),
+        format!(",{SOLUTION}\n{PUZZLE},{SOLUTION}\n"),
+        format!("1,,easy\n2,{PUZZLE},easy\n"),
+        format!("1,N/A,easy\n2,{PUZZLE},easy\n"),
+        format!("nr,cells\n1,lost\n2,{PUZZLE}\n"),
+        format!("id,puzzle\nsudoku,lost\n2,{PUZZLE}\n"),
+        format!("id,puzzle\n#1,{short}\n#2,{PUZZLE}\n"),
+        format!("puzzle,solution\n#N/A,\n{PUZZLE},{SOLUTION}\n"),
+        format!("puzzle,note\n\"{PUZZLE},a\n{PUZZLE},\"b\"\n"),
+        format!("{}\n{object}\n", &object[..50]),
+        format!("{}\n{object}\n", &object[1..]),
+        format!("{{\"id\":1}}\n{object}\n"),
+        format!("[null, \"{PUZZLE}\"]"),
+        format!("<opensudoku><game/><game data='{PUZZLE}'/></opensudoku>"),
+    ] {
+        cases.check(&file, run("convert", &file), 1, &second);
+    }
+    cases.finish();
+}
+
+#[test]
+fn a_file_of_one_damaged_puzzle_has_one_record() {
+    let short = &PUZZLE[..80];
+    let block = rows(PUZZLE, "\n", str::to_owned);
+    let mut cases = Cases::default();
+    for file in [
+        format!("{short}\n"),
+        format!("puzzle\n{short}\n"),
+        format!("puzzle,solution\n{short},{SOLUTION}\n"),
+        format!("id,puzzle\n1,lost\n"),
+        format!("{{\"puzzle\": \"{short}\"}}"),
+        format!("[\n[{}]\n]", rows(&zeros(PUZZLE), "],\n[", |row| spaced(&row[1..], ","))),
+        block[1..].to_owned(),
+        block[10..].to_owned(),
+        block.replacen('4', "?", 1),
+    ] {
+        cases.check(&file, run("convert", &file), 1, "malformed\n");
+    }
+    cases.finish();
+}
+
+#[test]
+fn a_block_with_a_row_too_few_or_too_many_leaves_the_others_in_place() {
+    let mut cases = Cases::default();
+    for name in ["euler", "blank lines", "rules", "bands apart", "frames", "qqwing readable"] {
+        let style = styles().into_iter().find(|style| style.name == name).unwrap();
+        for (victim, line, copies) in (0..3).flat_map(|at| [(at, 1, 0), (at, 2, 2), (at, 5, 0)]) {
+            let mut records = style.records(3);
+            let lines = records[victim].split_inclusive('\n').enumerate();
+            records[victim] = lines.map(|(at, text)| text.repeat(if at == line { copies } else { 1 })).collect();
+            let wanted = puzzle_lines(3).replace(&entry(victim).puzzle, "malformed");
+            let name = format!("{name}: {copies} of line {line} in block {victim}");
+            cases.check(&name, run("convert", style.join(&records)), 1, &wanted);
+        }
+    }
+    cases.finish();
+}
+
+#[test]
+fn a_stray_delimiter_in_a_sheet_does_not_shift_its_row() {
+    let sheet = rows(PUZZLE, "\n", |row| spaced(row, ";").replace('.', ""));
+    run("convert", format!(";{sheet}\n")).gives(1, "malformed\n").says("row 1 has 10 cells, not 9");
+}
+
+#[test]
+fn messages_give_the_line_and_the_cause() {
+    let file = format!("# note\n\nid,puzzle\n\"a\nb\",{PUZZLE}\n2,{}\n3\n4,{}\n", &PUZZLE[1..], PUZZLE.replacen('4', "?", 1));
+    run("verify", file).gives(
+        1,
+        "in:6: malformed: it has 80 cells, not 81\n\
+         in:7: malformed: the row has 1 fields, not 2\n\
+         in:8: malformed: cell 5 is \"?\", which is neither a digit of a 9x9 puzzle nor a blank\n",
+    );
+}
+
+#[test]
+fn a_spreadsheets_damage_is_named() {
+    run("solve", "quizzes,solutions\r\n4.30021E+78,8.64371E+80\r\n")
+        .gives(1, "malformed\n")
+        .says("in:2: malformed: \"4.30021E+78\" is a puzzle that a spreadsheet turned into a number")
+        .says("in: no puzzle found");
+    run("solve", "quizzes;solutions\n4,30021E+78;8,64371E+80\n").gives(1, "malformed\n").says("a spreadsheet");
+    run("solve", format!("puzzle,solution\n{},{SOLUTION}\n", zeros(PUZZLE).trim_start_matches('0')))
+        .gives(1, "malformed\n")
+        .says("it has 77 digits, not 81; a spreadsheet may have dropped its leading zeros");
+}
+
+#[test]
+fn a_file_without_puzzles_says_so() {
+    for file in ["", "\n\n", "# only a comment\n", "puzzle,solution\n", "[]"] {
+        run("solve", file).gives(0, "").says("in: no puzzle found");
+    }
+    run("solve", "Dear reader,\nhello.\n").gives(1, "malformed\nmalformed\n").says("in: no puzzle found");
+    run("solve", b"\x7fELF\x02\x01\0\0\0\0").fails("no puzzle found: it is not text");
+}
+
+#[test]
+fn a_document_that_is_cut_short_fails_the_run() {
+    run("solve", format!("[\"{PUZZLE}\",\n\"{PUZZLE}\",\n\"..")).fails("the JSON ends before");
+    run("solve", format!("<opensudoku>\n<game data='{PUZZLE}'/>\n")).fails("the XML ends before");
+}

@@ -1,0 +1,99 @@
+//! Text encodings and compression.
+
+use std::io::{Cursor, Read, Write};
+
+use crate::samples::*;
+use crate::support::*;
+
+fn zip(members: &[(&str, &str)], is_zip64: bool) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, content) in members {
+        archive.start_file(*name, zip::write::SimpleFileOptions::default().large_file(is_zip64)).unwrap();
+        archive.write_all(content.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+#[test]
+fn utf_16_in_either_order_with_or_without_a_mark() {
+    let table = format!("name,puzzle\nRätsel €,{PUZZLE}\n");
+    for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        for mark in ["\u{FEFF}", ""] {
+            let bytes: Vec<u8> = format!("{mark}{table}").encode_utf16().flat_map(to_bytes).collect();
+            run("convert --format csv", &bytes).gives(0, &table);
+            Folder::new().pipe("convert --format csv", gzip(&bytes)).gives(0, &table);
+        }
+    }
+}
+
+#[test]
+fn latin_1_stays_in_csv_and_becomes_utf_8_in_json() {
+    let latin_1 = |text: String| text.chars().map(|symbol| symbol as u8).collect::<Vec<u8>>();
+    let table = latin_1(format!("puzzle,name\n{PUZZLE},café\n"));
+    let folder = Folder::with(&table);
+    folder.run("convert in -o out.csv").gives(0, "");
+    assert_eq!(std::fs::read(folder.path("out.csv")).unwrap(), table);
+    let object = format!("{{\"puzzle\":\"{PUZZLE}\",\"name\":\"café\"}}\n");
+    let xml = format!("<opensudoku><name>é</name><game data='{PUZZLE}' name='café'/></opensudoku>");
+    for file in [table, latin_1(object.clone()), latin_1(xml)] {
+        run("convert --format jsonl", file).gives(0, &object);
+    }
+}
+
+#[test]
+fn gzip_and_zstd_in_several_members_from_files_and_pipes() {
+    let puzzles = puzzle_lines(300);
+    let (start, end) = puzzles.split_at(1000);
+    for bytes in [gzip(&puzzles), [gzip(start), gzip(end)].concat(), [zstd(start), zstd(end)].concat(), gzip(zstd(&puzzles))] {
+        run("convert", &bytes).gives(0, &puzzles);
+        Folder::new().pipe("convert", &bytes).gives(0, &puzzles);
+    }
+}
+
+#[test]
+fn each_member_of_a_zip_has_its_own_layout() {
+    let table = format!("id,puzzle\n1,{}\n2,123\n", entry(1).puzzle);
+    let members = [("a.txt", PUZZLE), ("README", "Enjoy!\n"), ("__MACOSX/a.txt", "\0\x05"), ("b/c.csv", &table)];
+    for is_zip64 in [false, true] {
+        run("convert", zip(&members, is_zip64))
+            .gives(1, &(puzzle_lines(2) + "malformed\n"))
+            .says("in/b/c.csv:3: malformed")
+            .says("in/README: no puzzle found; passed over");
+    }
+}
+
+#[test]
+fn a_truncated_archive_fails_and_leaves_no_output() {
+    let puzzles = puzzle_lines(300);
+    for (kind, bytes) in [("gzip", gzip(&puzzles)), ("zstd", zstd(&puzzles)), ("zip", zip(&[("a", &puzzles)], false))] {
+        for length in [10, bytes.len() / 2, bytes.len() - 3] {
+            let folder = Folder::with(&bytes[..length]);
+            folder.run("solve in -o out").fails(&format!("the {kind} data is truncated or damaged"));
+            assert_eq!(folder.names(), ["in"]);
+        }
+    }
+}
+
+#[test]
+fn what_cannot_be_read_is_named() {
+    run("solve", b"\xFD7zXZ\0").fails("xz -dc");
+    run("solve", b"BZh91AY").fails("bzip2 -dc");
+    run("solve", b"\xFF\xFE\0\0").fails("UTF-32");
+    run("solve", zip(&[("[Content_Types].xml", "")], false)).fails("save it as CSV");
+    Folder::new().pipe("solve", zip(&[("a", PUZZLE)], false)).fails("only as a file of its own");
+}
+
+#[test]
+fn outputs_are_compressed_by_their_extension() {
+    let table = format!("puzzle\n{}", puzzle_lines(2000));
+    let folder = Folder::with(puzzle_lines(2000));
+    let written = |name: &str| {
+        folder.run(&format!("convert in -o {name}")).gives(0, "");
+        std::fs::File::open(folder.path(name)).unwrap()
+    };
+    let text = |reader: &mut dyn Read| std::io::read_to_string(reader).unwrap();
+    assert_eq!(text(&mut flate2::read::GzDecoder::new(written("out.csv.gz"))), table);
+    assert_eq!(text(&mut zstd::Decoder::new(written("out.CSV.zst")).unwrap()), table);
+    let mut archive = zip::ZipArchive::new(written("out.csv.zip")).unwrap();
+    assert_eq!(text(&mut archive.by_name("out.csv").unwrap()), table);
+}

@@ -1,0 +1,92 @@
+//! Output files appear complete or not at all.
+
+use std::fs::{self, File, Permissions};
+use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
+
+use crate::samples::*;
+use crate::support::*;
+
+#[test]
+fn a_failed_run_changes_no_file() {
+    let archive = gzip(puzzle_lines(5000));
+    let folder = Folder::with(&archive[..archive.len() - 20]);
+    folder.write("out", "old");
+    folder.run("verify in -o out --keep good --rejects bad --summary-json summary").fails("truncated");
+    assert_eq!(folder.names(), ["in", "out"]);
+    assert_eq!(folder.read("out"), "old");
+}
+
+#[test]
+fn a_new_file_has_the_usual_permissions_and_a_replaced_one_keeps_its_own() {
+    let folder = Folder::with(PUZZLE);
+    let mode = |name| fs::metadata(folder.path(name)).unwrap().permissions().mode() & 0o777;
+    folder.run("solve in -o out").gives(0, "");
+    assert_eq!(mode("out"), mode("in"));
+    fs::set_permissions(folder.path("out"), Permissions::from_mode(0o640)).unwrap();
+    folder.run("convert in -o out").gives(0, "");
+    assert_eq!((mode("out"), folder.read("out")), (0o640, puzzle_lines(1)));
+    assert_eq!(folder.names(), ["in", "out"]);
+}
+
+#[test]
+fn an_input_is_never_an_output() {
+    let folder = Folder::with(PUZZLE);
+    symlink("in", folder.path("soft")).unwrap();
+    fs::hard_link(folder.path("in"), folder.path("hard")).unwrap();
+    for output in ["-o in", "-o ./in", "-o soft", "-o hard", "--keep in", "--rejects in", "--summary-json in"] {
+        folder.run(&format!("verify in {output}")).fails("is an input too");
+    }
+    let mut redirected = folder.command("solve -o in");
+    Run::of(redirected.stdin(File::open(folder.path("in")).unwrap()).spawn().unwrap()).fails("is an input too");
+    folder.run("verify in --keep same --rejects ./same").fails("is named for two outputs");
+    assert_eq!(folder.read("in"), PUZZLE);
+}
+
+#[test]
+fn a_symlink_is_written_through() {
+    let folder = Folder::with(PUZZLE);
+    symlink("target", folder.path("link")).unwrap();
+    // The target is missing at first, and then replaced.
+    for (command, content) in [("solve", solution_lines(1)), ("convert", puzzle_lines(1))] {
+        folder.run(&format!("{command} in -o link")).gives(0, "");
+        assert!(folder.path("link").is_symlink());
+        assert_eq!(folder.read("target"), content);
+    }
+}
+
+#[test]
+fn fifos_work_as_input_and_output() {
+    let folder = Folder::new();
+    folder.make_fifo("in");
+    folder.make_fifo("out");
+    let child = folder.spawn("solve in -o out");
+    let input = folder.path("in");
+    std::thread::spawn(move || fs::write(input, puzzle_lines(3)).unwrap());
+    assert_eq!(folder.read("out"), solution_lines(3));
+    Run::of(child).gives(0, "");
+    assert!(fs::metadata(folder.path("out")).unwrap().file_type().is_fifo());
+}
+
+#[test]
+fn devices_are_written_directly() {
+    run("solve -o /dev/stdout", PUZZLE).gives(0, &solution_lines(1));
+    run("verify --keep /dev/null --rejects /dev/null", PUZZLE).gives(0, "");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_fails_the_run_and_leaves_no_other_output() {
+    let folder = Folder::with(PUZZLE);
+    folder.run("solve in -o /dev/full --summary-json summary").fails("cannot write /dev/full: No space left");
+    folder.run("solve in -o out --summary-json /dev/full").fails("No space left");
+    folder.run("verify in -o out --keep /dev/full").fails("No space left");
+    let full = File::options().write(true).open("/dev/full").unwrap();
+    Run::of(folder.command("solve in").stdout(full).spawn().unwrap()).fails("standard output: No space left");
+    assert_eq!(folder.names(), ["in"]);
+}
+
+#[test]
+fn an_impossible_output_fails_before_any_work() {
+    run("solve --summary-json missing/summary", PUZZLE).gives(2, "").says("cannot write missing/summary");
+    run("solve -o .", PUZZLE).fails("cannot write .");
+}

@@ -1,0 +1,67 @@
+//! Signals, closed pipes and slow neighbours.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Command};
+use std::sync::mpsc;
+
+use crate::samples::*;
+use crate::support::*;
+
+/// Starts a command that replaces `out`, and signals it once its temporary file is there.
+fn interrupt(folder: &Folder, arguments: &str, signal: &str) -> Option<i32> {
+    folder.write("out", "old");
+    let before = folder.names().len();
+    let mut child: Child = folder.spawn(&format!("{arguments} -o out"));
+    wait_until(|| folder.names().len() > before);
+    assert!(Command::new("kill").args([signal, &child.id().to_string()]).status().unwrap().success());
+    // Standard input stays open until it has ended.
+    wait_until(|| child.try_wait().unwrap().is_some());
+    assert_eq!(folder.read("out"), "old");
+    Run::of(child).status
+}
+
+#[test]
+fn a_signal_ends_a_blocked_read_or_a_search_and_leaves_nothing_behind() {
+    for signal in ["-INT", "-TERM"] {
+        for arguments in ["solve", "solve fifo", "count in --limit 1000000000000000"] {
+            let folder = Folder::with(".".repeat(81));
+            folder.make_fifo("fifo");
+            assert_eq!(interrupt(&folder, arguments, signal), Some(130), "{arguments} {signal}");
+            assert_eq!(folder.names(), ["fifo", "in", "out"]);
+        }
+    }
+}
+
+#[test]
+fn the_old_file_survives_a_killed_run() {
+    assert_eq!(interrupt(&Folder::new(), "solve", "-KILL"), None);
+}
+
+#[test]
+fn a_closed_pipe_ends_the_run_in_silence_but_is_no_clean_verdict() {
+    for (command, puzzle, status) in [("solve in", PUZZLE, 0), ("verify in", INVALID, 2)] {
+        let folder = Folder::with(format!("{puzzle}\n").repeat(20_000));
+        let mut child = folder.spawn(command);
+        drop(child.stdout.take());
+        assert_eq!(Run::of(child).gives(status, "").stderr, "");
+    }
+}
+
+#[test]
+fn a_slow_writer_sees_each_result_before_it_writes_the_next() {
+    for name in ["dots", "kaggle", "all quoted", "euler", "qqwing readable", "qqwing pairs", "jsonl objects"] {
+        let style = styles().into_iter().find(|style| style.name == name).unwrap();
+        let folder = Folder::new();
+        let mut child = folder.spawn("solve");
+        let (mut stdin, stdout) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+        let (sender, results) = mpsc::channel();
+        std::thread::spawn(move || BufReader::new(stdout).lines().try_for_each(|line| sender.send(line.unwrap())));
+        stdin.write_all(style.opening.as_bytes()).unwrap();
+        for entry in entries(3) {
+            stdin.write_all((style.record)(&entry).as_bytes()).unwrap();
+            assert_eq!(results.recv_timeout(PATIENCE), Ok(entry.solution), "{name}");
+        }
+        drop(stdin);
+        Run::of(child).gives(0, "");
+    }
+}

@@ -1,0 +1,115 @@
+//! Published collections and sample files, which live outside the repository.
+//!
+//! Run with `cargo test --test corpus -- --ignored`. `SUDOMILL_SHARED` names their folder.
+
+use std::fs;
+use std::path::PathBuf;
+
+use sha2::{Digest, Sha256};
+use sudomill::jobs::{self, Input, Output, Settings, Summary, Task, Verify};
+use sudomill::{Simd, Solver, Status};
+
+fn shared(name: &str) -> PathBuf {
+    let path = PathBuf::from(std::env::var_os("SUDOMILL_SHARED").unwrap_or("../shared".into())).join(name);
+    assert!(path.exists(), "{} is missing; set SUDOMILL_SHARED", path.display());
+    path
+}
+
+/// The rows of a file with tabs, without its header.
+fn rows(name: &str) -> Vec<Vec<String>> {
+    let text = fs::read_to_string(shared(name)).unwrap();
+    text.lines().skip(1).map(|line| line.split('\t').map(String::from).collect()).collect()
+}
+
+fn run(task: Task, name: &str, solver: Solver, threads: usize) -> (Summary, String) {
+    let folder = tempfile::tempdir().unwrap();
+    let output = folder.path().join("out");
+    let mut settings = Settings::default();
+    (settings.inputs, settings.output) = (vec![Input::Path(shared(name))], Output::Path(output.clone()));
+    (settings.solver, settings.threads) = (solver, threads);
+    let summary = jobs::run(&task, &settings, &mut ()).unwrap_or_else(|error| panic!("{error}"));
+    (summary, fs::read_to_string(output).unwrap())
+}
+
+fn run_once(task: Task, name: &str) -> (Summary, String) {
+    run(task, name, Solver::new(), 1)
+}
+
+/// Solves a set with each back end that this CPU has and several numbers of threads. All must agree.
+fn solve_every_way(name: &str) -> String {
+    let wanted = run_once(Task::Solve, name).1;
+    for &simd in Simd::ALL.iter().filter(|&&simd| simd != Simd::Auto) {
+        let Ok(solver) = Solver::new().simd(simd) else { continue };
+        for threads in [1, 2, 5] {
+            let output = run(Task::Solve, name, solver.clone(), threads).1;
+            assert!(output == wanted, "{name} differs with {simd} on {threads} threads");
+        }
+    }
+    wanted
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn solutions_have_the_published_sums() {
+    for (name, wanted) in [
+        ("kaggle.csv", "9ef624a00154c67d35fd4fd60432f933695e8e25c4b22e1270e76ec13923d4aa"),
+        ("17clue.txt", "76cb808d41d47abe64be0215607bfc357f56c618906dcd4b5d78e10f88db62f0"),
+        ("top1465.txt", "7eac397659b821c0a905fb73b2d2b3db0c1c0c5c36675d1cadaee030ad3e9d89"),
+        ("hard11.txt", "12838589d9b0432ae4daf57d033090134937c354924edcdd3dcf981f2c15b2dd"),
+    ] {
+        let sum = Sha256::digest(solve_every_way(&format!("datasets/{name}")));
+        assert_eq!(sum.iter().map(|byte| format!("{byte:02x}")).collect::<String>(), wanted, "{name}");
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn every_puzzle_of_serg_has_several_solutions() {
+    let output = solve_every_way("datasets/serg.txt");
+    assert_eq!((output.lines().count(), output.matches("\tmultiple\n").count()), (10_000, 10_000));
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn awkward_puzzles_get_their_statuses_and_counts() {
+    const NAME: &str = "datasets/awkward.tsv";
+    let (rows, results, counts) = (rows(NAME), solve_every_way(NAME), run_once(Task::Count(1000), NAME).1);
+    assert_eq!([rows.len(), results.lines().count(), counts.lines().count()], [37; 3]);
+    for ((row, result), count) in rows.iter().zip(results.lines()).zip(counts.lines()) {
+        let has_clash = row[1].parse::<sudomill::Grid>().unwrap().check().is_err();
+        match row[2].as_str() {
+            "0" => assert_eq!(result, if has_clash { "invalid" } else { "unsolvable" }, "{}", row[0]),
+            "1" => assert_eq!(result.len(), 81, "{}", row[0]),
+            _ => assert!(result.ends_with("\tmultiple"), "{}", row[0]),
+        }
+        assert_eq!(count, row[2].replace("1000", "1000+"), "{}", row[0]);
+    }
+    let published = rows.iter().position(|row| row[0] == "published_16_clues").unwrap();
+    assert_eq!(run_once(Task::Count(20_000), NAME).1.lines().nth(published), Some("10106"));
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn every_sample_file_gives_its_listed_counts() {
+    let rows = rows("formats/SOURCES.tsv");
+    assert!(rows.len() > 30);
+    for row in rows.iter().filter(|row| !row[1].contains("pencilmark")) {
+        let name = &row[0];
+        let [puzzles, unique, multiple, no_solution, undecided, duplicates] =
+            [2, 3, 4, 5, 6, 7].map(|at| row[at].parse::<u64>().unwrap());
+        let mut verify = Verify::default();
+        verify.duplicates = true;
+        let (summary, findings) = run_once(Task::Verify(verify), &format!("formats/{name}"));
+        let count = |status| summary.count(status);
+
+        let malformed = if name.contains("excel_mangled") { 99 } else { 0 };
+        assert_eq!((summary.records(), count(Status::Malformed)), (puzzles + malformed, malformed), "{name}");
+        assert_eq!(count(Status::Unique), unique, "{name}");
+        assert_eq!(count(Status::Unsolvable) + count(Status::Invalid), no_solution, "{name}");
+        // The one puzzle that the list leaves undecided has several solutions.
+        assert_eq!(count(Status::Multiple) + count(Status::GaveUp), multiple + undecided, "{name}");
+        assert!(count(Status::GaveUp) <= undecided, "{name}");
+        assert_eq!(findings.matches(": duplicate: ").count() as u64, duplicates, "{name}");
+        assert!(!findings.contains(": wrong-solution: "), "{name}: {findings}");
+    }
+}
