@@ -21,6 +21,8 @@ pub(crate) enum Flaw {
     Length { found: usize, wanted: usize },
     #[error("row {row} has {found} cells, not {wanted}")]
     RowLength { row: usize, found: usize, wanted: usize },
+    #[error("it has {found} rows, not {wanted}")]
+    RowCount { found: usize, wanted: usize },
     #[error("its cells are split into uneven groups")]
     Uneven,
     #[error("cell {cell} is {text}, which is neither a digit of a {shape} puzzle nor a blank")]

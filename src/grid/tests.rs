@@ -28,6 +28,7 @@ fn every_spelling_gives_the_same_board() {
         format!("[[{}]]", rows(number, " ").join("]\n [")),
         format!("[[{}]]", rows(|cell| format!("\"{cell}\""), ",\n").join("],[")),
         format!("[{}]", rows(|cell| format!("{}.0", number(cell)), ", ").join(",")),
+        format!("[[{}]]", rows(|cell| format!("\"{cell}\"").replace('.', ""), ",").join("], [")),
         rows(number, " ").join(" "),
         rows(String::from, "").join("/"),
         rows(String::from, "").join(" "),
@@ -62,6 +63,7 @@ fn cells_never_shift() {
     uneven[3].push(moved);
     assert_eq!(error(&uneven.join("\n")), "row 3 has 8 cells, not 9");
     assert_eq!(error(&format!("{} 1.2", &PUZZLE[..78])), "its cells are split into uneven groups");
+    assert_eq!(error(&format!("[[{}]]", rows(String::from, ",")[1..].join("],["))), "it has 8 rows, not 9");
     assert_eq!(error(&format!("10{}", " 0".repeat(79))), "it has 80 cells, not 81");
     assert!(error(&format!("10{}", " 0".repeat(80))).starts_with("cell 1 is \"10\""));
 }

@@ -35,6 +35,21 @@ fn tokens(mut text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
     })
 }
 
+/// The token of each field, or an empty one, if the delimiter cuts the text into `wanted` such fields.
+/// It may also end the text, and bars may frame it.
+fn as_fields(text: &[u8], delimiter: u8, wanted: usize) -> Option<impl Iterator<Item = &[u8]>> {
+    let fields = move || text.split(move |&byte| byte == delimiter);
+    let is_empty = |field: Option<&[u8]>| field.is_some_and(|field| tokens(field).next().is_none());
+    let skip = match fields().count().checked_sub(wanted)? {
+        0 => 0,
+        1 if is_empty(fields().next_back()) => 0,
+        2 if delimiter == b'|' && is_empty(fields().next()) && is_empty(fields().next_back()) => 1,
+        _ => return None,
+    };
+    let are_cells = fields().all(|field| tokens(field).count() <= 1);
+    are_cells.then(|| fields().skip(skip).map(|field| tokens(field).next().unwrap_or_default()))
+}
+
 /// Whether a line is only part of a frame, such as `------+------`.
 /// Where dashes are blanks, `---------` is a row as well; the caller must tell which.
 pub(crate) fn is_rule(line: &[u8]) -> bool {
@@ -86,7 +101,7 @@ impl Notation {
         if rows.len() != side {
             // Brackets always close a row, whereas long lists are wrapped anywhere.
             if rows.len() > 1 && text.iter().filter(|&&byte| byte == b']').count() > 1 {
-                return Err(Flaw::Length { found: tokens(text).count(), wanted: cells.len() });
+                return Err(Flaw::RowCount { found: rows.len(), wanted: side });
             }
             return self.read_run(text, cells).map_err(|flaw| blame_spreadsheet(text, flaw));
         }
@@ -104,7 +119,7 @@ impl Notation {
             None => return SmallVec::new(),
         };
         let is_row = |row: &&[u8]| tokens(row).next().is_some() || self.read_row(row).is_ok();
-        text.split(|byte| ends.contains(byte)).filter(is_row).collect()
+        text.split(|byte| ends.contains(byte)).map(after_opening_bracket).filter(is_row).collect()
     }
 
     /// Reads one row of a board.
@@ -123,27 +138,21 @@ impl Notation {
         if count == wanted {
             return self.read_each(words, cells);
         }
-        for delimiter in FIELD_DELIMITERS {
-            let fields = || text.split(move |&byte| byte == delimiter);
-            let is_empty = |field: Option<&[u8]>| field.is_some_and(|field| tokens(field).next().is_none());
-            let skip = match fields().count().checked_sub(wanted) {
-                Some(0) => 0,
-                Some(1) if is_empty(fields().next_back()) => 0,
-                Some(2)
-                    if delimiter == b'|' && is_empty(fields().next()) && is_empty(fields().next_back()) =>
-                {
-                    1
-                }
-                _ => continue,
-            };
-            if fields().all(|field| tokens(field).count() <= 1) {
-                return self
-                    .read_each(fields().skip(skip).map(|field| tokens(field).next().unwrap_or(b"")), cells);
-            }
+        if let Some(fields) =
+            FIELD_DELIMITERS.iter().find_map(|&delimiter| as_fields(text, delimiter, wanted))
+        {
+            return self.read_each(fields, cells);
         }
+        // With so many tokens, each was meant as a cell.
         if 3 * count > 2 * wanted {
             return Err(Flaw::Length { found: count, wanted });
         }
+        self.read_groups(text, cells)
+    }
+
+    /// Reads a symbol for each cell from tokens of equal length.
+    fn read_groups(self, text: &[u8], cells: &mut [u8]) -> Result<(), Flaw> {
+        let (wanted, words, count) = (cells.len(), tokens(text), tokens(text).count());
         let mut found = 0;
         for word in words.clone() {
             for (at, &symbol) in word.iter().enumerate() {
@@ -209,6 +218,14 @@ impl Flaw {
             Flaw::Symbol { cell, text, shape } => Flaw::Symbol { cell: row * side + cell, text, shape },
             other => other,
         }
+    }
+}
+
+/// The comma between two lists must not count as an empty field of the second.
+fn after_opening_bracket(row: &[u8]) -> &[u8] {
+    match row.iter().rposition(|byte| b"[({".contains(byte)) {
+        Some(at) if tokens(&row[..at]).next().is_none() => &row[at + 1..],
+        _ => row,
     }
 }
 

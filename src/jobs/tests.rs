@@ -91,7 +91,8 @@ fn output_and_line_numbers_do_not_depend_on_the_chunk_size() {
             (0..mutations).for_each(|_| mutate(&mut rng, &mut file));
             let verify = Task::Verify(Verify { duplicates: true, ..Verify::default() });
             for task in [Task::Convert, verify] {
-                let with = |chunk_size| outcome(&task, &file, Settings { chunk_size, ..in_format(Format::Jsonl) });
+                let with =
+                    |chunk_size| outcome(&task, &file, Settings { chunk_size, ..in_format(Format::Jsonl) });
                 let whole = with(Some(1 << 20));
                 for size in [1, 82, rng.usize(2..200), rng.usize(200..1000)] {
                     assert_eq!(with(Some(size)), whole, "chunks of {size}: {}", file.escape_ascii());
@@ -101,29 +102,26 @@ fn output_and_line_numbers_do_not_depend_on_the_chunk_size() {
     }
 }
 
-/// Damages one cell of the entry's puzzle, wherever the style puts it.
-fn damaged_record(rng: &mut Rng, style: &Style, id: usize) -> String {
-    let mut entry = entry(id);
-    let givens: Vec<usize> = entry.puzzle.match_indices(|cell| cell != '.').map(|(at, _)| at).collect();
-    let at = rng.choice(givens).unwrap();
-    entry.puzzle.replace_range(at..=at, "?");
-    let damage = rng.choice(["?", "q", "é", "55", "\x1b", ""]).unwrap();
-    // Where cells are fields, an empty one is a blank and no damage.
-    let record = (style.record)(&entry);
-    let is_field = record.split(['?']).next().is_some_and(|before| before.is_empty() || before.ends_with([',', ';', '"', '\n']))
-        || record.contains("?,");
-    record.replace('?', if damage.is_empty() && is_field { "?" } else { damage })
-}
-
 #[test]
 fn a_damaged_record_is_malformed_and_leaves_the_others_in_place() {
     let (mut rng, mut failures) = (Rng::with_seed(3), Vec::new());
     for style in styles() {
-        for victim in (0..5).cycle().take(20) {
+        for victim in (0..5).cycle().take(25) {
+            let mut damaged = entry(victim);
+            let givens: Vec<usize> =
+                damaged.puzzle.match_indices(char::is_numeric).map(|(at, _)| at).collect();
+            let (at, damage) =
+                (rng.choice(givens).unwrap(), rng.choice(["?", "q", "é", "55", "\x1b", ""]).unwrap());
+            damaged.puzzle.replace_range(at..=at, "?");
             let mut records = style.records(5);
-            records[victim] = damaged_record(&mut rng, &style, victim);
+            records[victim] = (style.record)(&damaged).replace('?', damage);
+
             let output = convert(&style.join(&records), Format::Lines);
-            if output != puzzle_lines(5).replace(&entry(victim).puzzle, "malformed") {
+            let is_read_as = |result: &str| output == puzzle_lines(5).replace(&entry(victim).puzzle, result);
+            // Where each cell has a field, an empty one is a blank.
+            if !(is_read_as("malformed")
+                || damage.is_empty() && is_read_as(&damaged.puzzle.replace('?', ".")))
+            {
                 failures.push(format!("{}, {victim}: {:?} gives {output:?}", style.name, records[victim]));
                 break;
             }
@@ -175,7 +173,10 @@ fn tables_are_read_as_the_csv_crate_reads_them() {
         let file = String::from_utf8(writer.into_inner().unwrap()).unwrap();
 
         let parse = |text: &str, delimiter| {
-            let mut reader = csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).from_reader(text.as_bytes());
+            let mut reader = csv::ReaderBuilder::new()
+                .delimiter(delimiter)
+                .has_headers(false)
+                .from_reader(text.as_bytes());
             reader.records().map(Result::unwrap).collect::<Vec<_>>()
         };
         assert_eq!(convert(&file, Format::Lines), puzzle_lines(count), "{file:?}");

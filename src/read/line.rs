@@ -1,4 +1,6 @@
-//! Lines that end in LF, CRLF or a lone CR.
+//! Lines that end in LF, CRLF or a lone CR, their words, and which of them are comments.
+
+use std::ops::Range;
 
 use memchr::{memchr, memchr_iter, memchr2, memrchr2};
 
@@ -73,12 +75,31 @@ pub(crate) fn trim(mut text: &[u8]) -> &[u8] {
     }
 }
 
-/// Whether a trimmed line is a comment, or one of the remarks that qqwing prints among its puzzles.
+/// Whether a byte lies between the words of a line.
+pub(crate) fn is_gap(byte: &u8) -> bool {
+    matches!(byte, b' ' | b'\t' | b',' | b';' | b':' | b'|' | b'#' | b'=' | b'/' | b'"' | b'\'' | b'`')
+        || matches!(byte, b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'<' | b'>')
+}
+
+pub(crate) fn words(line: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        let start = at + line[at..].iter().position(|byte| !is_gap(byte))?;
+        at = line[start..].iter().position(is_gap).map_or(line.len(), |length| start + length);
+        Some(start..at)
+    })
+}
+
+/// Whether a trimmed line is a comment. An error value that a spreadsheet put in a puzzle's place is not.
 pub(crate) fn is_comment(line: &[u8]) -> bool {
-    const STARTS: [&[u8]; 10] = [
-        b"#",
-        b"//",
-        b"% ",
+    const MARKS: [&[u8]; 3] = [b"#", b"//", b"% "];
+    const ERROR_VALUES: [&[u8]; 5] = [b"#N/A", b"#NAME?", b"#VALUE!", b"#REF!", b"#NUM!"];
+    starts_with_any(line, &MARKS) && !starts_with_any(line, &ERROR_VALUES) || is_qqwing_remark(line)
+}
+
+/// The statistics and solving steps that qqwing prints among its puzzles.
+fn is_qqwing_remark(line: &[u8]) -> bool {
+    const STARTS: [&[u8]; 9] = [
         b"Number of ",
         b"Difficulty: ",
         b"Time: ",
@@ -86,6 +107,16 @@ pub(crate) fn is_comment(line: &[u8]) -> bool {
         b"Puzzle has no solution",
         b"Puzzle is not possible",
         b"There are ",
+        b"No solve instructions",
+        b". Round: ",
     ];
-    STARTS.iter().any(|start| line.starts_with(start)) || line.ends_with(b" seconds.")
+    // A puzzle can have a label or a comment in the same words, but it is one long word or many short ones.
+    let is_prose = || words(line).count() < 32 && words(line).all(|word| word.len() < 16);
+    let step_number = line.iter().take(6).take_while(|byte| byte.is_ascii_digit()).count();
+    (starts_with_any(&line[step_number..], &STARTS) || line.ends_with(b" seconds.")) && is_prose()
+}
+
+#[inline]
+fn starts_with_any(line: &[u8], starts: &[&[u8]]) -> bool {
+    starts.iter().any(|start| line.starts_with(start))
 }

@@ -1,6 +1,6 @@
 //! What a piece of text looks like, for working out a file's layout.
 
-use super::line::trim;
+use super::line::{trim, words};
 use crate::grid::{Notation, is_rule, is_scientific, unwrap_text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +26,7 @@ impl Look {
             if cells.contains(&0) { Look::Open } else { Look::Full }
         } else if is_mostly_cells(notation, text, 2 * cells.len() / 5)
             && !is_rule(text)
+            && !is_banner(text)
             && !is_hash(trim(text))
         {
             Look::Damaged
@@ -45,6 +46,40 @@ pub(super) fn is_mostly_cells(notation: Notation, text: &[u8], least: usize) -> 
     let others =
         text.iter().filter(|&&symbol| symbol.is_ascii_alphanumeric() && notation.value(symbol).is_none());
     cells >= least && cells >= 3 * others.count() && text.iter().any(u8::is_ascii_alphanumeric)
+}
+
+/// Whether a trimmed line that is too short to look damaged is still a piece of a puzzle, and no title.
+pub(super) fn is_fragment(notation: Notation, line: &[u8]) -> bool {
+    let is_cells = |text: &[u8]| {
+        text.iter().all(|&symbol| notation.value(symbol).is_some())
+            && text.iter().any(|symbol| matches!(symbol, b'.' | b'0'..=b'9'))
+    };
+    let is_count = line.len() <= 10 && line.iter().all(u8::is_ascii_digit) && !matches!(line, [b'0', _, ..]);
+    // Longer than a time stamp, and more than a row of dots.
+    let is_long_piece =
+        |word: &[u8]| word.len() > 16 && is_cells(word) && word.iter().any(u8::is_ascii_digit);
+    let words = || words(line).map(|word| &line[word]);
+    let single_cells = words().filter(|word| is_cells(word) && notation.read_cell(word).is_some()).count();
+    is_cells(line) && !is_count && !is_date(line)
+        || words().any(is_long_piece)
+        || single_cells > notation.shape.side() && 4 * single_cells > 3 * words().count()
+}
+
+pub(super) fn is_date(text: &[u8]) -> bool {
+    let is_separator = |byte: &u8| b"-/.".contains(byte);
+    let lengths: Vec<usize> = text.split(is_separator).take(4).map(<[u8]>::len).collect();
+    matches!(lengths[..], [4, 2, 2] | [2, 2, 4])
+        && text.iter().all(|byte| byte.is_ascii_digit() || is_separator(byte))
+}
+
+/// A title between dashes or stars, which could be blanks too.
+fn is_banner(text: &[u8]) -> bool {
+    let count = |is_wanted: fn(&u8) -> bool| text.iter().filter(|byte| is_wanted(byte)).count();
+    let is_decorated = matches!(trim(text), [b'-' | b'*' | b'_', .., b'-' | b'*' | b'_']);
+    is_decorated
+        && count(u8::is_ascii_digit) < 10
+        && count(u8::is_ascii_alphabetic) > 0
+        && text.contains(&b' ')
 }
 
 /// A checksum or UUID, which is mostly digits too.

@@ -34,7 +34,11 @@ fn two_puzzle_columns_need_a_flag() {
     for flag in ["b", "B", "2"] {
         run(&format!("convert --column {flag}"), &table).gives(0, &puzzle_lines(1));
     }
-    for file in [format!("{other} {PUZZLE}\n"), format!("{other};{PUZZLE}\n"), format!("{{\"a\":\"{other}\",\"b\":\"{PUZZLE}\"}}\n")] {
+    for file in [
+        format!("{other} {PUZZLE}\n"),
+        format!("{other};{PUZZLE}\n"),
+        format!("{{\"a\":\"{other}\",\"b\":\"{PUZZLE}\"}}\n"),
+    ] {
         run("solve", &file).fails("--column");
         run("convert --column 2", &file).gives(0, &puzzle_lines(1));
     }
@@ -52,7 +56,8 @@ fn two_solution_columns_matter_only_to_verify() {
 #[test]
 fn a_flag_that_names_no_column_is_refused() {
     let table = format!("id,puzzle\n1,{PUZZLE}\n");
-    run("solve --column grid", &table).fails(r#"--column "grid" names none of its columns, which are "id", "puzzle""#);
+    run("solve --column grid", &table)
+        .fails(r#"--column "grid" names none of its columns, which are "id", "puzzle""#);
     run("solve --column 3", &table).fails("names none of its columns");
     run("verify --solution-column x", &table).fails("--solution-column \"x\" names none");
     run("solve --column grid", rows(PUZZLE, "\n", str::to_owned)).fails("no columns to choose from");
@@ -76,5 +81,7 @@ fn solutions_alone_are_puzzles() {
 fn several_files_share_one_header() {
     let folder = Folder::with(format!("id,puzzle\n1,{PUZZLE}\n"));
     folder.write("more", format!("puzzle;level\n{PUZZLE};easy\n"));
-    folder.run("convert in more --format csv").gives(0, &format!("id,puzzle,level\n1,{PUZZLE},\n,{PUZZLE},easy\n"));
+    folder
+        .run("convert in more --format csv")
+        .gives(0, &format!("id,puzzle,level\n1,{PUZZLE},\n,{PUZZLE},easy\n"));
 }

@@ -18,7 +18,14 @@ fn verify_reports_each_faulty_puzzle() {
 #[test]
 fn verify_checks_supplied_solutions() {
     let rest = &SOLUTION[1..];
-    let solutions = [SOLUTION.into(), "".into(), SOLUTION.replacen("847", "487", 1), format!("5{rest}"), format!(".{rest}"), rest.into()];
+    let solutions = [
+        SOLUTION.into(),
+        "".into(),
+        SOLUTION.replacen("847", "487", 1),
+        format!("5{rest}"),
+        format!(".{rest}"),
+        rest.into(),
+    ];
     let table: String = solutions.iter().map(|solution: &String| format!("{PUZZLE},{solution}\n")).collect();
     run("verify", format!("puzzle,solution\n{table}")).gives(
         1,
@@ -76,7 +83,8 @@ fn count_stops_at_its_limit() {
     run("count --limit 2", &file).gives(0, "1\n2+\n0\n0\n2+\n");
     run("count", file + "123\n").gives(1, "1\n2\n0\n0\n1000+\nmalformed\n");
     run("count --limit 0", PUZZLE).fails("--limit");
-    run("count --format csv", MULTIPLE).gives(0, &format!("puzzle,count,capped,status\n{MULTIPLE},2,false,multiple\n"));
+    run("count --format csv", MULTIPLE)
+        .gives(0, &format!("puzzle,count,capped,status\n{MULTIPLE},2,false,multiple\n"));
 }
 
 #[test]
@@ -88,7 +96,8 @@ fn convert_does_not_solve() {
 fn json_values_keep_their_types() {
     let object = format!("{{\"id\":1.50,\"puzzle\":\"{PUZZLE}\",\"tags\":[\"a\",null],\"by\":null}}\n");
     run("convert --format jsonl", &object).gives(0, &object);
-    run("convert --format csv", &object).gives(0, &format!("id,puzzle,tags,by\n1.50,{PUZZLE},\"[\"\"a\"\",null]\",\n"));
+    run("convert --format csv", &object)
+        .gives(0, &format!("id,puzzle,tags,by\n1.50,{PUZZLE},\"[\"\"a\"\",null]\",\n"));
 }
 
 #[test]

@@ -47,7 +47,7 @@ fn a_file_of_one_damaged_puzzle_has_one_record() {
         format!("{short}\n"),
         format!("puzzle\n{short}\n"),
         format!("puzzle,solution\n{short},{SOLUTION}\n"),
-        format!("id,puzzle\n1,lost\n"),
+        "id,puzzle\n1,lost\n".into(),
         format!("{{\"puzzle\": \"{short}\"}}"),
         format!("[\n[{}]\n]", rows(&zeros(PUZZLE), "],\n[", |row| spaced(&row[1..], ","))),
         block[1..].to_owned(),
@@ -67,7 +67,8 @@ fn a_block_with_a_row_too_few_or_too_many_leaves_the_others_in_place() {
         for (victim, line, copies) in (0..3).flat_map(|at| [(at, 1, 0), (at, 2, 2), (at, 5, 0)]) {
             let mut records = style.records(3);
             let lines = records[victim].split_inclusive('\n').enumerate();
-            records[victim] = lines.map(|(at, text)| text.repeat(if at == line { copies } else { 1 })).collect();
+            records[victim] =
+                lines.map(|(at, text)| text.repeat(if at == line { copies } else { 1 })).collect();
             let wanted = puzzle_lines(3).replace(&entry(victim).puzzle, "malformed");
             let name = format!("{name}: {copies} of line {line} in block {victim}");
             cases.check(&name, run("convert", style.join(&records)), 1, &wanted);
@@ -84,7 +85,11 @@ fn a_stray_delimiter_in_a_sheet_does_not_shift_its_row() {
 
 #[test]
 fn messages_give_the_line_and_the_cause() {
-    let file = format!("# note\n\nid,puzzle\n\"a\nb\",{PUZZLE}\n2,{}\n3\n4,{}\n", &PUZZLE[1..], PUZZLE.replacen('4', "?", 1));
+    let file = format!(
+        "# note\n\nid,puzzle\n\"a\nb\",{PUZZLE}\n2,{}\n3\n4,{}\n",
+        &PUZZLE[1..],
+        PUZZLE.replacen('4', "?", 1)
+    );
     run("verify", file).gives(
         1,
         "in:6: malformed: it has 80 cells, not 81\n\
@@ -99,7 +104,9 @@ fn a_spreadsheets_damage_is_named() {
         .gives(1, "malformed\n")
         .says("in:2: malformed: \"4.30021E+78\" is a puzzle that a spreadsheet turned into a number")
         .says("in: no puzzle found");
-    run("solve", "quizzes;solutions\n4,30021E+78;8,64371E+80\n").gives(1, "malformed\n").says("a spreadsheet");
+    run("solve", "quizzes;solutions\n4,30021E+78;8,64371E+80\n")
+        .gives(1, "malformed\n")
+        .says("a spreadsheet");
     run("solve", format!("puzzle,solution\n{},{SOLUTION}\n", zeros(PUZZLE).trim_start_matches('0')))
         .gives(1, "malformed\n")
         .says("it has 77 digits, not 81; a spreadsheet may have dropped its leading zeros");

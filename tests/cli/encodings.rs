@@ -44,7 +44,12 @@ fn latin_1_stays_in_csv_and_becomes_utf_8_in_json() {
 fn gzip_and_zstd_in_several_members_from_files_and_pipes() {
     let puzzles = puzzle_lines(300);
     let (start, end) = puzzles.split_at(1000);
-    for bytes in [gzip(&puzzles), [gzip(start), gzip(end)].concat(), [zstd(start), zstd(end)].concat(), gzip(zstd(&puzzles))] {
+    for bytes in [
+        gzip(&puzzles),
+        [gzip(start), gzip(end)].concat(),
+        [zstd(start), zstd(end)].concat(),
+        gzip(zstd(&puzzles)),
+    ] {
         run("convert", &bytes).gives(0, &puzzles);
         Folder::new().pipe("convert", &bytes).gives(0, &puzzles);
     }
@@ -53,7 +58,8 @@ fn gzip_and_zstd_in_several_members_from_files_and_pipes() {
 #[test]
 fn each_member_of_a_zip_has_its_own_layout() {
     let table = format!("id,puzzle\n1,{}\n2,123\n", entry(1).puzzle);
-    let members = [("a.txt", PUZZLE), ("README", "Enjoy!\n"), ("__MACOSX/a.txt", "\0\x05"), ("b/c.csv", &table)];
+    let members =
+        [("a.txt", PUZZLE), ("README", "Enjoy!\n"), ("__MACOSX/a.txt", "\0\x05"), ("b/c.csv", &table)];
     for is_zip64 in [false, true] {
         run("convert", zip(&members, is_zip64))
             .gives(1, &(puzzle_lines(2) + "malformed\n"))
@@ -65,7 +71,9 @@ fn each_member_of_a_zip_has_its_own_layout() {
 #[test]
 fn a_truncated_archive_fails_and_leaves_no_output() {
     let puzzles = puzzle_lines(300);
-    for (kind, bytes) in [("gzip", gzip(&puzzles)), ("zstd", zstd(&puzzles)), ("zip", zip(&[("a", &puzzles)], false))] {
+    for (kind, bytes) in
+        [("gzip", gzip(&puzzles)), ("zstd", zstd(&puzzles)), ("zip", zip(&[("a", &puzzles)], false))]
+    {
         for length in [10, bytes.len() / 2, bytes.len() - 3] {
             let folder = Folder::with(&bytes[..length]);
             folder.run("solve in -o out").fails(&format!("the {kind} data is truncated or damaged"));

@@ -106,7 +106,7 @@ fn json_may_be_one_board_or_hold_lists_side_by_side() {
     let levels = serde_json::json!({"easy": [first.puzzle], "hard": [second.puzzle, entry(2).puzzle, entry(3).puzzle]});
     run("convert", levels.to_string()).gives(0, &puzzle_lines(4));
     let levels = serde_json::json!({"easy": [first.puzzle], "hard": [second.puzzle]});
-    run("convert", levels.to_string()).fails("--column");
+    run("convert", levels.to_string()).gives(0, &puzzle_lines(2));
     let columns = serde_json::json!({"puzzles": [first.puzzle, second.puzzle], "solutions": [first.solution, second.solution]});
     run("convert", columns.to_string()).gives(0, &puzzle_lines(2));
 }
@@ -115,15 +115,19 @@ fn json_may_be_one_board_or_hold_lists_side_by_side() {
 fn an_opensudoku_export_gives_its_givens_only() {
     let cell = |(given, digit): (char, char)| format!("{digit}|-|{}|", u8::from(given == '.'));
     let data: String = PUZZLE.chars().zip(SOLUTION.chars()).map(cell).collect();
-    let file = format!("<opensudoku version=\"2\"><folder><game data=\"version: 1\n{data}\"/></folder></opensudoku>");
+    let file = format!(
+        "<opensudoku version=\"2\"><folder><game data=\"version: 1\n{data}\"/></folder></opensudoku>"
+    );
     run("convert", file).gives(0, &puzzle_lines(1));
 }
 
 #[test]
 fn the_layout_can_be_forced() {
     let table = format!("puzzle\tnote\n{PUZZLE}\ta,b\n");
-    run("convert --input-format tsv --format csv", &table).gives(0, &format!("puzzle,note\n{PUZZLE},\"a,b\"\n"));
-    run("convert --input-format lines --format csv", &table).gives(0, &format!("puzzle,comment\n{PUZZLE},\"a,b\"\n"));
+    run("convert --input-format tsv --format csv", &table)
+        .gives(0, &format!("puzzle,note\n{PUZZLE},\"a,b\"\n"));
+    run("convert --input-format lines --format csv", &table)
+        .gives(0, &format!("puzzle,comment\n{PUZZLE},\"a,b\"\n"));
     run("convert --input-format grid", &table).fails("no puzzle found when read as blocks");
     run("convert --input-format csv", puzzle_lines(2)).gives(0, &puzzle_lines(2));
 }

@@ -10,7 +10,8 @@ const TOO_LONG: &str = "longer than the limit of 1 MiB";
 
 #[test]
 fn a_record_may_have_a_mebibyte_and_no_more() {
-    let styles: [(&str, fn(&str) -> String); 4] = [
+    type WithNote = fn(&str) -> String;
+    let styles: [(&str, WithNote); 4] = [
         ("", |note| format!("{PUZZLE} {note}\n")),
         ("puzzle,note\n", |note| format!("{PUZZLE},{note}\n")),
         ("puzzle,note\n", |note| format!("{PUZZLE},\"{note}\"\n")),

@@ -33,11 +33,13 @@ fn an_input_is_never_an_output() {
     let folder = Folder::with(PUZZLE);
     symlink("in", folder.path("soft")).unwrap();
     fs::hard_link(folder.path("in"), folder.path("hard")).unwrap();
-    for output in ["-o in", "-o ./in", "-o soft", "-o hard", "--keep in", "--rejects in", "--summary-json in"] {
+    for output in ["-o in", "-o ./in", "-o soft", "-o hard", "--keep in", "--rejects in", "--summary-json in"]
+    {
         folder.run(&format!("verify in {output}")).fails("is an input too");
     }
     let mut redirected = folder.command("solve -o in");
-    Run::of(redirected.stdin(File::open(folder.path("in")).unwrap()).spawn().unwrap()).fails("is an input too");
+    Run::of(redirected.stdin(File::open(folder.path("in")).unwrap()).spawn().unwrap())
+        .fails("is an input too");
     folder.run("verify in --keep same --rejects ./same").fails("is named for two outputs");
     assert_eq!(folder.read("in"), PUZZLE);
 }

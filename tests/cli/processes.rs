@@ -49,13 +49,16 @@ fn a_closed_pipe_ends_the_run_in_silence_but_is_no_clean_verdict() {
 
 #[test]
 fn a_slow_writer_sees_each_result_before_it_writes_the_next() {
-    for name in ["dots", "kaggle", "all quoted", "euler", "qqwing readable", "qqwing pairs", "jsonl objects"] {
+    for name in ["dots", "kaggle", "all quoted", "euler", "qqwing readable", "qqwing pairs", "jsonl objects"]
+    {
         let style = styles().into_iter().find(|style| style.name == name).unwrap();
         let folder = Folder::new();
         let mut child = folder.spawn("solve");
         let (mut stdin, stdout) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
         let (sender, results) = mpsc::channel();
-        std::thread::spawn(move || BufReader::new(stdout).lines().try_for_each(|line| sender.send(line.unwrap())));
+        std::thread::spawn(move || {
+            BufReader::new(stdout).lines().try_for_each(|line| sender.send(line.unwrap()))
+        });
         stdin.write_all(style.opening.as_bytes()).unwrap();
         for entry in entries(3) {
             stdin.write_all((style.record)(&entry).as_bytes()).unwrap();

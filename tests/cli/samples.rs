@@ -2,7 +2,8 @@
 
 /// Made by qqwing: a minimal puzzle and its only solution.
 pub const PUZZLE: &str = "....4.23.......4..1......5...768....2.....7134.5......7..45..2...2.78...5.8..13.4";
-pub const SOLUTION: &str = "659847231823165497174239856317682549286594713495713682731456928942378165568921374";
+pub const SOLUTION: &str =
+    "659847231823165497174239856317682549286594713495713682731456928942378165568921374";
 
 pub struct Entry {
     pub id: usize,
@@ -60,7 +61,9 @@ fn banded(board: &str, rule: &str, row: fn([&str; 3]) -> String) -> String {
 }
 
 fn readable(board: &str) -> String {
-    banded(board, "-------|-------|-------\n", |boxes| format!(" {}", boxes.map(|cells| spaced(cells, " ")).join(" | ")))
+    banded(board, "-------|-------|-------\n", |boxes| {
+        format!(" {}", boxes.map(|cells| spaced(cells, " ")).join(" | "))
+    })
 }
 
 fn framed(board: &str, rule: &str) -> String {

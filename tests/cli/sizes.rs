@@ -52,7 +52,8 @@ fn solutions_keep_the_alphabet_of_their_puzzles() {
         let (puzzle, solution) = board(4, 4, symbols);
         for command in ["solve", "solve --size 16"] {
             run(command, &puzzle).gives(0, &format!("{solution}\n"));
-            run(command, rows(&puzzle.to_lowercase(), "\n", str::to_owned)).gives(0, &format!("{solution}\n"));
+            run(command, rows(&puzzle.to_lowercase(), "\n", str::to_owned))
+                .gives(0, &format!("{solution}\n"));
         }
     }
 }

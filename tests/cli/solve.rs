@@ -86,7 +86,8 @@ fn several_solutions_are_no_failure_but_giving_up_is() {
 #[test]
 fn the_first_twenty_messages_are_followed_by_a_count() {
     let run = run("solve --quiet", format!("{PUZZLE}\n{}", "123\n".repeat(25)));
-    let messages: String = (2..22).map(|line| format!("in:{line}: malformed: it has 3 cells, not 81\n")).collect();
+    let messages: String =
+        (2..22).map(|line| format!("in:{line}: malformed: it has 3 cells, not 81\n")).collect();
     run.gives(1, &(solution_lines(1) + &"malformed\n".repeat(25)));
     assert_eq!(run.stderr, messages + "... and 5 more bad records\n");
 }
@@ -95,7 +96,9 @@ fn the_first_twenty_messages_are_followed_by_a_count() {
 fn the_summary_is_plain_text_in_a_pipe_and_json_on_request() {
     let folder = Folder::with(one_of_each());
     let run = folder.run("solve in --summary-json summary");
-    run.says("5: 1 unique, 1 multiple, 1 unsolvable, 1 invalid, 1 malformed").says("puzzles/s").says("median");
+    run.says("5: 1 unique, 1 multiple, 1 unsolvable, 1 invalid, 1 malformed")
+        .says("puzzles/s")
+        .says("median");
     assert!(!run.stderr.contains(['\x1b', '\r']));
     let summary = folder.json("summary");
     assert_eq!(summary["records"], 5);
@@ -121,7 +124,10 @@ fn files_and_standard_input_are_read_in_order() {
     let folder = Folder::with(PUZZLE);
     folder.write("last", format!("id,puzzle\n1,{}\n2,123\n", entry(2).puzzle));
     folder.pipe("solve", PUZZLE).gives(0, &solution_lines(1));
-    folder.pipe("solve in - last", entry(1).puzzle).gives(1, &(solution_lines(3) + "malformed\n")).says("last:3: ");
+    folder
+        .pipe("solve in - last", entry(1).puzzle)
+        .gives(1, &(solution_lines(3) + "malformed\n"))
+        .says("last:3: ");
 }
 
 #[test]

@@ -9,8 +9,10 @@ use std::time::{Duration, Instant};
 use crate::samples::{SOLUTION, entries};
 
 /// It has the solution of `PUZZLE`, and one more with r1c2, r1c3, r6c2 and r6c3 swapped.
-pub const MULTIPLE: &str = "6..8472318231654971742398563176825492865947134..713682731456928942378165568921374";
-pub const UNSOLVABLE: &str = "12345678.........9...............................................................";
+pub const MULTIPLE: &str =
+    "6..8472318231654971742398563176825492865947134..713682731456928942378165568921374";
+pub const UNSOLVABLE: &str =
+    "12345678.........9...............................................................";
 pub const INVALID: &str = "11...............................................................................";
 
 /// Only a hang takes this long.

@@ -16,11 +16,19 @@ fn control_characters_are_escaped_in_messages() {
 
 #[test]
 fn text_that_we_put_into_a_cell_is_no_formula() {
-    for (note, cell) in [("=1+1", "'=1+1"), ("@a", "'@a"), ("+a", "'+a"), (" -a", "' -a"), ("-1.5", "-1.5"), ("a;=b", "\"a;=b\"")] {
+    for (note, cell) in [
+        ("=1+1", "'=1+1"),
+        ("@a", "'@a"),
+        ("+a", "'+a"),
+        (" -a", "' -a"),
+        ("-1.5", "-1.5"),
+        ("a;=b", "\"a;=b\""),
+    ] {
         let object = format!("{{\"puzzle\":\"{PUZZLE}\",\"=key\":\"{note}\"}}\n");
         run("convert --format csv", object).gives(0, &format!("puzzle,'=key\n{PUZZLE},{cell}\n"));
     }
-    run("convert --format csv", format!("{}\n=A1\n", PUZZLE.replace('.', "-"))).gives(1, &format!("puzzle\n{PUZZLE}\n'=A1\n"));
+    run("convert --format csv", format!("{}\n=A1\n", PUZZLE.replace('.', "-")))
+        .gives(1, &format!("puzzle\n{PUZZLE}\n'=A1\n"));
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! The layouts. Each knows where its records end and how to take one apart into fields.
 
 pub(super) mod blocks;
-mod delimited;
 pub(super) mod json;
 pub(super) mod lines;
 pub(super) mod paired;
@@ -40,7 +39,7 @@ pub(crate) enum Step {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Nesting {
     pub depth: u32,
-    /// A bit for each open bracket, the innermost lowest: set for a list.
+    /// A bit for each open bracket, the innermost lowest: set for a list that may hold records.
     pub lists: u64,
 }
 

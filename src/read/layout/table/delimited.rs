@@ -7,13 +7,13 @@ use std::borrow::Cow;
 
 use memchr::{memchr, memchr_iter};
 
-use super::MAX_RECORD;
 use crate::read::fields::{Fault, Field, Kind};
+use crate::read::layout::MAX_RECORD;
 use crate::read::line::{Rest, line_at, without_line_end};
 
 /// A space stands for any run of spaces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::read) struct Delimiter(pub u8);
+pub(super) struct Delimiter(pub u8);
 
 impl Delimiter {
     pub fn name(self) -> &'static str {

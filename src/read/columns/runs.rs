@@ -1,0 +1,65 @@
+//! Boards with a column for each cell.
+//!
+//! A small id or rating looks like a cell, but a board that is shifted by one breaks the rules.
+
+use super::Choice;
+use crate::grid::find_clash;
+use crate::read::fields::Place;
+use crate::read::line::trim;
+
+/// Neighbouring columns that could be a board, and how many rows have one without a clash there.
+struct Run {
+    start: usize,
+    open: usize,
+    full: usize,
+}
+
+impl Choice<'_> {
+    fn cells(&self) -> usize {
+        self.sample.notation.shape.cells()
+    }
+
+    /// Whether a board's worth of columns from this one on hold single cells.
+    pub(super) fn starts_run(&self, start: usize) -> bool {
+        let columns = self.census.get(start..start + self.cells());
+        columns.is_some_and(|columns| columns.iter().all(|census| 2 * census.cells > self.sample.rows.len()))
+    }
+
+    /// The puzzle's run, and perhaps its solution's.
+    pub(super) fn runs(&self) -> Result<Option<(Place, Option<Place>)>, String> {
+        let starts = (0..self.census.len()).filter(|&start| self.starts_run(start));
+        let mut runs: Vec<Run> = starts.map(|start| self.run(start)).collect();
+        let solution = runs.iter().filter(|run| run.full > 0).max_by_key(|run| run.full).map(|run| run.start);
+        runs.retain(|run| solution.is_none_or(|solution| solution.abs_diff(run.start) >= self.cells()));
+
+        let merit = |run: &Run| (run.open, self.has_one_stem(run.start));
+        let best = runs.iter().map(merit).max();
+        let tied: Vec<usize> =
+            runs.iter().filter(|run| Some(merit(run)) == best).map(|run| run.start).collect();
+        Ok(match self.only(&tied, "first cell of the puzzle", "--column")? {
+            Some(puzzle) => Some((Place::Run(puzzle), solution.map(Place::Run))),
+            // Full boards on their own are the puzzles.
+            None => solution.map(|start| (Place::Run(start), None)),
+        })
+    }
+
+    fn run(&self, start: usize) -> Run {
+        let notation = self.sample.notation;
+        let (mut run, mut cells) = (Run { start, open: 0, full: 0 }, vec![0; self.cells()]);
+        for row in self.sample.rows.iter().filter_map(|row| row.get(start..start + self.cells())) {
+            let is_read = notation.read_each(row.iter().map(|field| trim(&field.text)), &mut cells).is_ok();
+            if is_read && find_clash(notation.shape, &cells).is_none() {
+                *if cells.contains(&0) { &mut run.open } else { &mut run.full } += 1;
+            }
+        }
+        run
+    }
+
+    /// Whether the names of a run differ only in their numbers, like `r1c1` to `r9c9`.
+    fn has_one_stem(&self, start: usize) -> bool {
+        let stem =
+            |name: &Vec<u8>| name.iter().copied().filter(|byte| !byte.is_ascii_digit()).collect::<Vec<_>>();
+        let names = self.sample.names.as_ref().map(|names| &names[start..start + self.cells()]);
+        names.is_some_and(|names| names.iter().all(|name| !name.is_empty() && stem(name) == stem(&names[0])))
+    }
+}

@@ -1,0 +1,75 @@
+//! Working out a file's layout from its first bytes: read them each way, and keep the best.
+//!
+//! This file chooses the size of the boards and their alphabet. For each, a [`Detector`] chooses the layout.
+
+mod detector;
+mod trial;
+
+use self::detector::Detector;
+pub(super) use self::trial::Trial;
+use super::ReadOptions;
+use super::layout::single;
+use super::line::Rest;
+use crate::grid::{Notation, Shape};
+
+/// The error is an ambiguity, or a flag that does not fit the file.
+pub(super) fn detect(sample: &[u8], rest: Rest, options: &ReadOptions) -> Result<Trial, String> {
+    let detector = |notation| Detector { notation, sample, rest, options };
+    let read_as = |shape| in_best_alphabet(shape, |notation| detector(notation).best());
+    let likeliest = options.shape.unwrap_or(Shape::CLASSIC);
+    let mut best = read_as(likeliest)?;
+    for shape in other_shapes(options) {
+        // A 9x9 file, even a damaged one, is not mistaken for another size because of a few records.
+        if best.lawful > 0 && best.puzzles() >= best.malformed() {
+            break;
+        }
+        let is_convincing = |other: &Trial| {
+            other.puzzles() > other.malformed() && (other.lawful_share > 0.25 || !best.is_plausible())
+        };
+        match read_as(shape) {
+            Ok(other) if is_convincing(&other) => best = best.or_better(other),
+            Err(doubt) if !best.is_plausible() => return Err(doubt),
+            _ => {}
+        }
+    }
+    if best.is_plausible() {
+        Ok(best)
+    } else {
+        Ok(detector(likeliest.into()).without_puzzles().unwrap_or(best))
+    }
+}
+
+/// The sample as one puzzle.
+pub(super) fn detect_single(sample: &[u8], options: &ReadOptions) -> Trial {
+    let read_in = |notation| Trial::new(single::candidate(notation), sample, Rest::None);
+    let likeliest = options.shape.unwrap_or(Shape::CLASSIC);
+    std::iter::once(likeliest)
+        .chain(other_shapes(options))
+        .filter_map(|shape| in_best_alphabet(shape, |notation| Ok(read_in(notation))).ok())
+        .find(|trial| trial.puzzles() > 0)
+        .unwrap_or_else(|| read_in(likeliest.into()))
+}
+
+/// The shapes to try after the likeliest: none, if a flag has named that.
+fn other_shapes(options: &ReadOptions) -> impl Iterator<Item = Shape> {
+    Shape::usual().filter(|&shape| shape != Shape::CLASSIC && options.shape.is_none())
+}
+
+/// A hexadecimal board can also be read the usual way, with its zeros as blanks. So the alphabet
+/// that finds the most givens wins, provided that they do not clash.
+fn in_best_alphabet(
+    shape: Shape,
+    read_in: impl Fn(Notation) -> Result<Trial, String>,
+) -> Result<Trial, String> {
+    let merit =
+        |trial: &Trial| (trial.lawful, trial.puzzles(), if trial.lawful > 0 { trial.givens() } else { 0 });
+    let mut best = read_in(shape.into())?;
+    for notation in Notation::all_for(shape).skip(1) {
+        match read_in(notation) {
+            Ok(other) if merit(&other) > merit(&best) => best = other,
+            Err(doubt) if !best.is_plausible() => return Err(doubt),
+            _ => {}
+        }
+    }
+    Ok(best)
+}

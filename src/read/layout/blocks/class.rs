@@ -1,0 +1,77 @@
+//! What each line of a file of blocks is.
+
+use crate::grid::{Notation, is_rule};
+use crate::read::line::{is_comment, trim};
+use crate::read::look::{Look, is_date, is_mostly_cells};
+
+pub(super) const SOLUTION_SECTION: &[u8] = b"[Solution]";
+
+/// The parts of a SadMan `.sdk` file that are not its puzzle.
+const SECTIONS: [&[u8]; 5] = [b"[State]", b"[PencilMarks]", b"[Colours]", b"[Colors]", SOLUTION_SECTION];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Class {
+    Row,
+    /// Meant as a row, it seems.
+    DamagedRow,
+    /// A whole puzzle on one line, intact or not.
+    Whole,
+    Rule,
+    Blank,
+    Comment,
+    Text,
+    Section,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Classifier {
+    pub notation: Notation,
+    /// Then `---------` is an empty row, not a rule.
+    pub dashes_are_blanks: bool,
+}
+
+impl Classifier {
+    pub fn classify(self, line: &[u8]) -> Class {
+        let (notation, side, text) = (self.notation, self.notation.shape.side(), trim(line));
+        let is_row = |text| notation.read_row(text).is_ok();
+        if is_rule(text) && !(self.dashes_are_blanks && !text.contains(&b'+') && is_row(text)) {
+            Class::Rule
+        } else if is_row(line) || is_row(text) {
+            Class::Row
+        } else if text.iter().all(|byte| b",;\t |\"[]".contains(byte)) {
+            Class::Blank
+        } else if is_comment(text) || is_move(text, side) || text.eq_ignore_ascii_case(b"[Puzzle]") {
+            Class::Comment
+        } else if SECTIONS.iter().any(|section| text.eq_ignore_ascii_case(section)) {
+            Class::Section
+        } else if Look::of(notation, text) != Look::Other && is_mostly_cells(notation, text, 3 * side) {
+            Class::Whole
+        } else if self.is_damaged_row(line) {
+            Class::DamagedRow
+        } else {
+            Class::Text
+        }
+    }
+
+    fn is_damaged_row(self, line: &[u8]) -> bool {
+        let (notation, side, text) = (self.notation, self.notation.shape.side(), trim(line));
+        // Where empty fields are blanks, a row may have hardly any symbols to go by.
+        let strays = || fields(line).filter(|field| notation.read_cell(field).is_none());
+        let is_sheet_row =
+            fields(line).count() > side / 2 + 1 && strays().map(<[u8]>::len).sum::<usize>() <= 2;
+        is_sheet_row
+            || text.iter().all(|&byte| byte == b'.')
+            || is_mostly_cells(notation, text, side / 2 + 1) && !is_date(text)
+    }
+}
+
+/// The fields of a row as a spreadsheet saves it.
+pub(super) fn fields(line: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
+    line.split(|byte| b",;\t".contains(byte)).map(trim)
+}
+
+/// Simple Sudoku appends its moves to a puzzle, like `I171` and `E450023`.
+fn is_move(text: &[u8], side: usize) -> bool {
+    matches!(text, [b'I' | b'E', digits @ ..] if digits.iter().all(u8::is_ascii_digit))
+        && (4..side).contains(&text.len())
+}

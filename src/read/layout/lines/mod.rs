@@ -1,0 +1,109 @@
+//! One puzzle to a line, perhaps with a label before it and a solution or a comment after it.
+
+mod boards;
+
+use self::boards::Boards;
+use super::{Candidate, Layout, Nesting, Step, step_by_line};
+use crate::grid::{Notation, is_rule};
+use crate::read::fields::{Fault, Field, Fields, Kind, Schema};
+use crate::read::line::{Rest, is_comment, lines, trim, words};
+use crate::read::look::{Look, is_fragment};
+
+const LABEL: &str = "label";
+const COMMENT: &str = "comment";
+
+struct Lines {
+    schema: Schema,
+}
+
+/// The error is an ambiguity.
+pub(in crate::read) fn candidate(notation: Notation, sample: &[u8], rest: Rest) -> Result<Candidate, String> {
+    let records = lines(sample, rest).filter(|line| is_record(notation, line.text));
+    // If nothing looks like a puzzle, nothing is passed over as its title.
+    let preamble =
+        records.clone().find(|line| !is_title(notation, trim(line.text))).map_or(0, |line| line.start);
+
+    let (mut count, mut labels, mut solutions, mut comments, mut doubles) = (0, 0, 0, 0, 0);
+    for line in records.filter(|line| line.start >= preamble).map(|line| trim(line.text)) {
+        let boards = Boards::find(notation, line, false);
+        if Look::of(notation, &line[boards.puzzle.clone()]).is_board() {
+            let (label, comment) = boards.text_around(line);
+            count += 1;
+            labels += usize::from(!label.is_empty());
+            comments += usize::from(!comment.is_empty());
+            solutions += usize::from(boards.solution.is_some() && !boards.is_second_open);
+            doubles += usize::from(boards.is_second_open);
+        }
+    }
+    if 2 * doubles > count {
+        return Err("its lines hold two puzzles each; choose one with --column".into());
+    }
+    let seen = [(LABEL, labels), (Schema::PUZZLE, 1), (Schema::SOLUTION, solutions), (COMMENT, comments)];
+    let names = seen.into_iter().filter_map(|(name, times)| (times > 0).then_some(name));
+    Ok(Candidate::new(Lines { schema: Schema::with_names(notation, names) }, preamble))
+}
+
+fn is_record(notation: Notation, line: &[u8]) -> bool {
+    match trim(line) {
+        // "#12" before a puzzle is its number. Right before the cells, the mark makes them a comment.
+        line @ [b'#', b'0'..=b'9', ..] => words(line)
+            .position(|word| Look::of(notation, &line[word]) != Look::Other)
+            .is_some_and(|at| at > 0),
+        line if is_comment(line) => false,
+        line if is_rule(line) || line.iter().all(|byte| b" \t,;|".contains(byte)) => {
+            Look::of(notation, line).is_board()
+        }
+        _ => true,
+    }
+}
+
+/// Whether a line before the first puzzle is a title or a count, and not a damaged puzzle.
+fn is_title(notation: Notation, line: &[u8]) -> bool {
+    Look::of(notation, line) == Look::Other
+        && words(line).all(|word| Look::of(notation, &line[word]) == Look::Other)
+        && !is_fragment(notation, line)
+        && Boards::in_runs_of_words(notation, line).is_none()
+}
+
+impl Layout for Lines {
+    fn name(&self) -> String {
+        "lines".into()
+    }
+
+    fn schema(&self) -> &Schema {
+        &self.schema
+    }
+
+    fn step(&self, text: &[u8], rest: Rest, _: &mut Nesting) -> Step {
+        step_by_line(text, rest, |line| is_record(self.schema.notation, line))
+    }
+
+    fn cuts_at_any_line(&self, _: &[u8]) -> bool {
+        true
+    }
+
+    fn split<'a>(&self, record: &'a [u8], fields: &mut Fields<'a>) -> Result<(), Fault> {
+        let line = trim(record);
+        let boards = Boards::find(self.schema.notation, line, self.schema.solution.is_some());
+        let (label, comment) = boards.text_around(line);
+        let solution = boards.solution.map_or(&[][..], |solution| &line[solution]);
+        fields.set(&self.schema, LABEL, Field::unless_empty(Kind::Text, label));
+        fields.set(&self.schema, Schema::PUZZLE, Field::new(Kind::Board, &line[boards.puzzle]));
+        fields.set(&self.schema, Schema::SOLUTION, Field::unless_empty(Kind::Board, solution));
+        if !comment.is_empty() {
+            fields.set(&self.schema, COMMENT, Field::new(Kind::Text, comment));
+        }
+        if boards.is_second_open && self.schema.solution.is_none() { Err(Fault::TwoPuzzles) } else { Ok(()) }
+    }
+
+    #[inline]
+    fn read_plain(&self, text: &[u8], cells: &mut [u8]) -> Option<usize> {
+        let (board, after) = text.split_at_checked(cells.len())?;
+        let ending = match after {
+            [b'\n', ..] => 1,
+            [b'\r', b'\n', ..] => 2,
+            _ => return None,
+        };
+        self.schema.notation.read_compact(board, cells).then_some(board.len() + ending)
+    }
+}

@@ -1,0 +1,188 @@
+//! Delimited tables, with or without a header and title rows.
+
+mod delimited;
+mod header;
+
+use memchr::{memchr, memchr3};
+
+use self::delimited::Delimiter;
+use self::header::{Row, Top, rows};
+use super::{Candidate, Frame, Layout, MAX_RECORD, Nesting, Span, Step};
+use crate::grid::{Notation, is_rule};
+use crate::read::columns::Sample;
+use crate::read::columns::is_puzzle_name;
+use crate::read::fields::{Fault, Fields, Place, Schema};
+use crate::read::line::{Rest, is_comment, line_at, trim};
+use crate::read::look::Look;
+use crate::read::{InputFormat, ReadOptions};
+
+struct Table {
+    delimiter: Delimiter,
+    schema: Schema,
+    /// As the file has it, with its line end. Empty if there is none.
+    header: Vec<u8>,
+}
+
+/// A table in a file, and whether the file says that it is one by naming a puzzle column.
+pub(in crate::read) struct Found {
+    pub candidate: Candidate,
+    pub is_named: bool,
+}
+
+/// The error is an ambiguity, or a flag that names no column.
+pub(in crate::read) fn candidate(
+    notation: Notation,
+    delimiter: u8,
+    sample: &[u8],
+    rest: Rest,
+    options: &ReadOptions,
+) -> Result<Option<Found>, String> {
+    let delimiter = Delimiter(delimiter);
+    let Some(top) = Top::read(notation, rows(delimiter, sample, rest)) else { return Ok(None) };
+    let data: Vec<_> = top.data.iter().map(|row| row.fields.clone()).collect();
+    let mut columns = Sample { notation, names: None, rows: &data };
+    let width = columns.width();
+    let header = top.header(width, options);
+    let is_named = header.is_some_and(|header| header.names_the_puzzles(options));
+
+    let is_board = |text: &[u8]| Look::of(notation, text).is_board();
+    let is_table = if width == 1 {
+        // One column is plain lines, unless something says otherwise.
+        let is_declared =
+            is_named || top.data[0].text.starts_with(b"\"") || options.format != InputFormat::Auto;
+        is_declared && delimiter.0 == b',' && data.iter().any(|row| is_board(&row[0].text))
+    } else {
+        // So is a board whose cells happen to be separated by the delimiter.
+        header.is_some() || width == 2 || !is_board(top.data[0].text)
+    };
+    if !is_table {
+        return Ok(None);
+    }
+
+    columns.names = header.map(|header| column_names(header, &top.data, width));
+    let Some(schema) = columns.schema(options)? else { return Ok(None) };
+    // Labels and comments have spaces in them, so words make poor columns. Plain lines read them better.
+    if delimiter.0 == b' ' && options.column.is_none() && !matches!(schema.puzzle, Place::Run(_)) {
+        return Ok(None);
+    }
+    let candidate = match header {
+        Some(header) => below(header, delimiter, schema),
+        None => Candidate::new(Table { delimiter, schema, header: Vec::new() }, top.first_record(width)),
+    };
+    Ok(Some(Found { candidate, is_named }))
+}
+
+/// A table without a single board, which only its first row gives away.
+pub(in crate::read) fn by_header_alone(
+    notation: Notation,
+    delimiter: u8,
+    sample: &[u8],
+    rest: Rest,
+) -> Option<Candidate> {
+    let delimiter = Delimiter(delimiter);
+    let header = rows(delimiter, sample, rest).next()?;
+    let puzzle = Place::Column(header.texts().position(is_puzzle_name)?);
+    let names = header.fields.iter().map(|field| field.text.to_vec()).collect();
+    Some(below(&header, delimiter, Schema { notation, names, puzzle, solution: None, solution_doubt: None }))
+}
+
+fn below(header: &Row<'_>, delimiter: Delimiter, schema: Schema) -> Candidate {
+    Candidate::new(
+        Table { delimiter, schema, header: header.text.to_vec() },
+        header.start + header.text.len(),
+    )
+}
+
+/// The header's names, and an empty one if it is a name short.
+fn column_names(header: &Row<'_>, data: &[Row<'_>], width: usize) -> Vec<Vec<u8>> {
+    let mut names: Vec<Vec<u8>> = header.fields.iter().map(|field| field.text.to_vec()).collect();
+    let ends_in_delimiter = data.iter().any(|row| row.texts().last() == Some(b""));
+    if width == names.len() + 1 && !ends_in_delimiter {
+        // R leaves out the first name, that of its row numbers, which puts "puzzle" above short fields.
+        let is_short = |at| data.iter().all(|row| row.texts().nth(at).is_some_and(|text| text.len() < 12));
+        let is_shifted = header.texts().position(is_puzzle_name).is_some_and(is_short);
+        names.insert(if is_shifted { 0 } else { names.len() }, Vec::new());
+    }
+    names
+}
+
+impl Table {
+    /// Empty rows, Markdown's rules and comments are no records, nor is the header when it comes again.
+    fn is_record(&self, row: &[u8]) -> bool {
+        let text = trim(row);
+        if is_comment(text) || is_rule(text) {
+            return self.holds_a_puzzle(row);
+        }
+        // A lone pair of quotes is how writers spell a row whose one field is empty.
+        let is_empty =
+            text != b"\"\"" && text.iter().all(|byte| [self.delimiter.0, b' ', b'"'].contains(byte));
+        !is_empty && text != trim(&self.header)
+    }
+
+    /// Whether a row that starts like a comment, as the id `#12` does, has a puzzle in its place.
+    fn holds_a_puzzle(&self, row: &[u8]) -> bool {
+        let Schema { notation, puzzle, .. } = self.schema;
+        let mut fields = Fields::default();
+        _ = self.delimiter.split(row, &mut fields.known);
+        match puzzle {
+            Place::Column(at @ 1..) => {
+                fields.known.get(at).is_some_and(|field| Look::of(notation, &field.text) != Look::Other)
+            }
+            // Here the comment mark would pass for damage to the puzzle, so only an intact one counts.
+            _ => self.schema.read(puzzle, &fields, &mut vec![0; notation.shape.cells()]).is_ok(),
+        }
+    }
+}
+
+impl Layout for Table {
+    fn name(&self) -> String {
+        let header = if self.header.is_empty() { "no header" } else { "header" };
+        format!("table ({}, {header})", self.delimiter.name())
+    }
+
+    fn schema(&self) -> &Schema {
+        &self.schema
+    }
+
+    fn is_table(&self) -> bool {
+        true
+    }
+
+    fn frame(&self) -> Frame {
+        Frame::of_lines(&self.header)
+    }
+
+    fn step(&self, text: &[u8], rest: Rest, _: &mut Nesting) -> Step {
+        match self.delimiter.row_end(text, rest) {
+            Some(end) if self.is_record(&text[..end]) => Step::Record(Span { start: 0, anchor: 0, end }),
+            Some(end) => Step::Skip(end),
+            None => Step::NeedMore,
+        }
+    }
+
+    fn cuts_at_any_line(&self, text: &[u8]) -> bool {
+        memchr(b'"', text).is_none()
+    }
+
+    fn split<'a>(&self, record: &'a [u8], fields: &mut Fields<'a>) -> Result<(), Fault> {
+        self.delimiter.split(record, &mut fields.known)
+    }
+
+    #[inline]
+    fn read_plain(&self, text: &[u8], cells: &mut [u8]) -> Option<usize> {
+        let (Place::Column(column), delimiter) = (self.schema.puzzle, self.delimiter.0) else { return None };
+        let mut start = 0;
+        for _ in 0..column {
+            let end = start + memchr3(delimiter, b'\n', b'\r', &text[start..])?;
+            start = (text[end] == delimiter).then_some(end + 1)?;
+        }
+        let end = start + cells.len();
+        let is_plain = delimiter != b' '
+            && text.get(end).is_some_and(|&next| next == delimiter || next == b'\n' || next == b'\r')
+            && self.schema.notation.read_compact(&text[start..end], cells);
+        is_plain
+            .then(|| line_at(text, end, Rest::None))?
+            .map(|line| line.end)
+            .filter(|&end| end <= MAX_RECORD)
+    }
+}
