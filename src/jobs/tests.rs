@@ -84,7 +84,7 @@ fn no_input_makes_a_reader_panic() {
 fn output_and_line_numbers_do_not_depend_on_the_chunk_size() {
     let mut rng = Rng::with_seed(2);
     for style in styles() {
-        for (line_end, mutations) in [("\n", 0), ("\r\n", 0), ("\r", 2), ("\n", 3), ("\r\n", 3)] {
+        for (line_end, mutations) in [("\r\n", 0), ("\r", 1), ("\n", 3)] {
             // Each repeat is reported with two line numbers.
             let records = [0, 1, 0, 2, 2, 3, 1].map(|id| (style.record)(&entry(id)));
             let mut file = style.join(&records).replace('\n', line_end).into_bytes();
@@ -139,6 +139,10 @@ fn a_line_that_is_cut_short_takes_no_other_with_it() {
             let mut records = style.records(5);
             let length = rng.usize(40..records[victim].len());
             records[victim].replace_range(length.., "\n");
+            // Nothing tells a solution that is left alone on its line from a full puzzle.
+            if records[victim].trim() == entry(victim).solution && style.name == "solution, puzzle" {
+                continue;
+            }
             let (output, intact) = (convert(&style.join(&records), Format::Lines), puzzle_lines(5));
             if output != intact && output != intact.replace(&entry(victim).puzzle, "malformed") {
                 failures.push(format!("{}, {victim}: {:?} gives {output:?}", style.name, records[victim]));

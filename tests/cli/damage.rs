@@ -78,6 +78,16 @@ fn a_block_with_a_row_too_few_or_too_many_leaves_the_others_in_place() {
 }
 
 #[test]
+fn a_solution_that_slips_into_the_puzzles_column_is_not_solved() {
+    run(
+        "convert",
+        format!("id,puzzle,solution\n1,{PUZZLE},{SOLUTION}\n2,{SOLUTION}\n3,{SOLUTION},{SOLUTION}\n"),
+    )
+    .gives(1, &format!("{PUZZLE}\nmalformed\n{SOLUTION}\n"))
+    .says("in:3: malformed: the row has 2 fields, not 3");
+}
+
+#[test]
 fn a_stray_delimiter_in_a_sheet_does_not_shift_its_row() {
     let sheet = rows(PUZZLE, "\n", |row| spaced(row, ";").replace('.', ""));
     run("convert", format!(";{sheet}\n")).gives(1, "malformed\n").says("row 1 has 10 cells, not 9");

@@ -213,6 +213,8 @@ fn documents() -> Vec<Style> {
         Style::new("json in a wrapper", "{\"tags\": [\"a\", \"b\"], \"n\": 2, \"games\": [\n",
             |e| format!("{{\"note\": \"]}}\\\"\", \"puzzle\": \"{}\", \"solution\": \"{}\"}}", e.puzzle, e.solution))
             .framed(",\n", "\n]}\n"),
+        Style::new("json pairs", "[", |e| format!("[\"{}\", \"{}\"]", e.puzzle, e.solution)).framed(", ", "]"),
+        Style::new("json by key", "{", |e| format!("\"p{}\": {{\"grid\": \"{}\"}}", e.id, e.puzzle)).framed(",\n", "}"),
         Style::new("xml", "<?xml version=\"1.0\"?>\n<opensudoku>\n<name>A &amp; B</name>\n<!-- <game data=\"1\"/> -->\n",
             |e| format!("<game note='{}' data=\"{}\"/>\n", e.id, zeros(&e.puzzle)))
             .framed("", "</opensudoku>\n"),

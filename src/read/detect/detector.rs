@@ -13,6 +13,7 @@ use crate::read::{InputFormat, ReadOptions};
 const DELIMITERS: &[u8] = b",;\t|";
 const DELIMITERS_AND_SPACE: &[u8] = b",;\t| ";
 
+#[derive(Clone, Copy)]
 pub(super) struct Detector<'a> {
     pub notation: Notation,
     pub sample: &'a [u8],

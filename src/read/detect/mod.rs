@@ -12,12 +12,21 @@ use super::layout::single;
 use super::line::Rest;
 use crate::grid::{Notation, Shape};
 
+/// The other sizes are many, so they get only this much of a large sample. It holds any one board.
+const GLANCE: usize = 32 << 10;
+
 /// The error is an ambiguity, or a flag that does not fit the file.
 pub(super) fn detect(sample: &[u8], rest: Rest, options: &ReadOptions) -> Result<Trial, String> {
-    let detector = |notation| Detector { notation, sample, rest, options };
-    let read_as = |shape| in_best_alphabet(shape, |notation| detector(notation).best());
     let likeliest = options.shape.unwrap_or(Shape::CLASSIC);
-    let mut best = read_as(likeliest)?;
+    let whole = Detector { notation: likeliest.into(), sample, rest, options };
+    let glance = if sample.len() > GLANCE {
+        Detector { sample: &sample[..GLANCE], rest: Rest::Ready, ..whole }
+    } else {
+        whole
+    };
+    let read_as =
+        |shape, detector| in_best_alphabet(shape, |notation| Detector { notation, ..detector }.best());
+    let mut best = read_as(likeliest, whole)?;
     for shape in other_shapes(options) {
         // A 9x9 file, even a damaged one, is not mistaken for another size because of a few records.
         if best.lawful > 0 && best.puzzles() >= best.malformed() {
@@ -26,17 +35,13 @@ pub(super) fn detect(sample: &[u8], rest: Rest, options: &ReadOptions) -> Result
         let is_convincing = |other: &Trial| {
             other.puzzles() > other.malformed() && (other.lawful_share > 0.25 || !best.is_plausible())
         };
-        match read_as(shape) {
+        match read_as(shape, glance) {
             Ok(other) if is_convincing(&other) => best = best.or_better(other),
             Err(doubt) if !best.is_plausible() => return Err(doubt),
             _ => {}
         }
     }
-    if best.is_plausible() {
-        Ok(best)
-    } else {
-        Ok(detector(likeliest.into()).without_puzzles().unwrap_or(best))
-    }
+    if best.is_plausible() { Ok(best) } else { Ok(whole.without_puzzles().unwrap_or(best)) }
 }
 
 /// The sample as one puzzle.

@@ -70,6 +70,10 @@ pub(super) fn fields(line: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
     line.split(|byte| b",;\t".contains(byte)).map(trim)
 }
 
+pub(super) fn is_empty_row(line: &[u8]) -> bool {
+    fields(line).all(<[u8]>::is_empty)
+}
+
 /// Simple Sudoku appends its moves to a puzzle, like `I171` and `E450023`.
 fn is_move(text: &[u8], side: usize) -> bool {
     matches!(text, [b'I' | b'E', digits @ ..] if digits.iter().all(u8::is_ascii_digit))

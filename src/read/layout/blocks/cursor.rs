@@ -1,6 +1,6 @@
 //! Finding where a block starts and ends.
 
-use super::class::Class;
+use super::class::{Class, is_empty_row};
 use super::{Blocks, Gap};
 use crate::read::layout::{Span, Step};
 use crate::read::line::{Line, Rest, line_at};
@@ -87,11 +87,11 @@ impl<'a> Cursor<'a> {
             Gap::Nothing | Gap::EmptyRow => self.end_by_counting(first)?,
             Gap::Rule | Gap::Lines => self.end_by_gaps(first)?,
         };
-        let is_empty_row = |line: Line<'_>| line.text.iter().all(|byte| b",;\t ".contains(byte));
+
         Ok(match self.line_after(self.side(), end)? {
             Some((Class::Rule, line)) => line.end,
             Some((Class::Section, line)) => self.end_of_sections(line.end)?,
-            Some((_, line)) if self.blocks.gap == Gap::EmptyRow && is_empty_row(line) => line.end,
+            Some((_, line)) if self.blocks.gap == Gap::EmptyRow && is_empty_row(line.text) => line.end,
             _ => end,
         })
     }

@@ -6,7 +6,7 @@
 mod class;
 mod cursor;
 
-use self::class::{Class, Classifier, SOLUTION_SECTION, fields};
+use self::class::{Class, Classifier, SOLUTION_SECTION, fields, is_empty_row};
 use self::cursor::Cursor;
 use super::{Candidate, Frame, Layout, Nesting, Step};
 use crate::grid::{Flaw, Notation};
@@ -39,25 +39,15 @@ pub(in crate::read) fn candidates(notation: Notation, sample: &[u8], rest: Rest)
     let (side, texts) = (notation.shape.side(), lines(sample, rest).map(|line| line.text));
     let mut classifier = Classifier { notation, dashes_are_blanks: false };
     let rows: Vec<&[u8]> = texts.clone().filter(|text| classifier.classify(text) == Class::Row).collect();
-    let Some(first_row) = rows.first() else { return Vec::new() };
+    if rows.is_empty() {
+        return Vec::new();
+    }
     classifier.dashes_are_blanks = rows.iter().any(|row| has_dashes_for_blanks(row));
 
-    let classes: Vec<Class> = texts.map(|text| classifier.classify(text)).collect();
-    let unruled: Vec<Class> = classes.iter().copied().filter(|&class| class != Class::Rule).collect();
+    let classes: Vec<Class> = texts.clone().map(|text| classifier.classify(text)).collect();
+    let unruled = without_rules(&classes);
     let has_titles = has_titles(&unruled, side);
     let has_blank_lines = unruled.windows(3).any(|three| matches!(three, [Class::Row, Class::Blank, _]));
-
-    // A kind of gap does not separate the blocks if two of them, even short ones, touch without it.
-    let separates = |classes: &[Class]| {
-        let mut runs = classes.split(|class| !matches!(class, Class::Row | Class::DamagedRow));
-        runs.all(|run| run.len() < 2 * side - 2)
-    };
-    let mut gaps = match (separates(&unruled), separates(&classes)) {
-        (true, _) => vec![Gap::Lines, Gap::Rule, Gap::Nothing],
-        (false, true) => vec![Gap::Rule, Gap::Lines, Gap::Nothing],
-        (false, false) => vec![Gap::Nothing, Gap::Lines, Gap::Rule],
-    };
-    gaps.extend((fields(first_row).count() > 1).then_some(Gap::EmptyRow));
 
     let schema =
         Schema::with_names(notation, has_titles.then_some(TITLE).into_iter().chain([Schema::PUZZLE]));
@@ -65,7 +55,36 @@ pub(in crate::read) fn candidates(notation: Notation, sample: &[u8], rest: Rest)
         let needs_blank_lines = gap == Gap::Lines && (has_blank_lines || !has_titles);
         Candidate::new(Blocks { schema: schema.clone(), classifier, gap, needs_blank_lines }, 0)
     };
-    gaps.into_iter().map(candidate).collect()
+    likely_gaps(texts, &classes, side).into_iter().map(candidate).collect()
+}
+
+/// The gaps that these lines could have between their blocks, the likeliest first.
+fn likely_gaps<'a>(texts: impl Iterator<Item = &'a [u8]>, classes: &[Class], side: usize) -> Vec<Gap> {
+    // A kind of gap does not separate the blocks if two of them, even short ones, touch without it.
+    let separates = |classes: &[Class]| {
+        let mut runs = classes.split(|class| !matches!(class, Class::Row | Class::DamagedRow));
+        runs.all(|run| run.len() < 2 * side - 2)
+    };
+    let mut gaps = match (separates(&without_rules(classes)), separates(classes)) {
+        (true, _) => vec![Gap::Lines, Gap::Rule, Gap::Nothing],
+        (false, true) => vec![Gap::Rule, Gap::Lines, Gap::Nothing],
+        (false, false) => vec![Gap::Nothing, Gap::Lines, Gap::Rule],
+    };
+    let mut any_rows = texts
+        .zip(classes)
+        .filter(|(_, class)| matches!(class, Class::Row | Class::DamagedRow))
+        .map(|(text, _)| text)
+        .peekable();
+    if any_rows.peek().is_some_and(|row| fields(row).count() > 1) {
+        let is_regular = any_rows.skip(side).step_by(side + 1).all(is_empty_row);
+        let is_likeliest = is_regular && gaps[0] == Gap::Nothing;
+        gaps.insert(if is_likeliest { 0 } else { gaps.len() }, Gap::EmptyRow);
+    }
+    gaps
+}
+
+fn without_rules(classes: &[Class]) -> Vec<Class> {
+    classes.iter().copied().filter(|&class| class != Class::Rule).collect()
 }
 
 /// The dash of `-1` is a sign.

@@ -1,10 +1,13 @@
 //! JSON Lines, and JSON that is one board, a list of them, or a list inside a wrapper.
 //!
-//! A record is a board or an object that holds one. The document is never parsed whole.
+//! A record is a board, an object that holds one, or a list of a puzzle and its solution.
+//! The document is never parsed whole.
 
 mod syntax;
 
-use self::syntax::{Object, first_item, is_bare_word, key_of_opened_list, members, too_deep, value_length};
+use self::syntax::{
+    Object, first_item, is_bare_word, key_of_opened_list, members, too_deep, two_items, value_length,
+};
 use super::{Candidate, Frame, Layout, Nesting, Scan, Span, Step, step_by_line};
 use crate::escape::printable;
 use crate::grid::Notation;
@@ -26,6 +29,8 @@ struct Json {
     schema: Schema,
     /// How many brackets surround each record. `None` for one record to a line.
     depth: Option<u32>,
+    /// The records are an object's members, not a list's items.
+    is_keyed: bool,
     /// The keys, in their quotes, of the wrapper's lists that hold something other than puzzles.
     other_lists: Vec<Vec<u8>>,
 }
@@ -52,16 +57,21 @@ pub(in crate::read) fn candidate(
     rest: Rest,
     options: &ReadOptions,
 ) -> Result<Candidate, String> {
-    let mut json =
-        Json { schema: Schema::with_names(notation, [Schema::PUZZLE]), depth, other_lists: Vec::new() };
+    let mut json = Json {
+        schema: Schema::with_names(notation, [Schema::PUZZLE]),
+        depth,
+        is_keyed: false,
+        other_lists: Vec::new(),
+    };
     let mut scan = Scan::new(&json, sample, rest);
     let spans: Vec<Span> = scan.by_ref().collect();
     if scan.at == 0 && scan.broken == Some(too_deep()) {
         return Err(too_deep());
     }
+    json.is_keyed = spans.is_empty();
     json.other_lists = other_lists(notation, sample, &spans);
     let records = Scan::new(&json, sample, rest).map(|span| trim(&sample[span.start..span.end]));
-    let objects: Vec<Object> = records.filter_map(|record| members(record).ok()).collect();
+    let objects: Vec<Object> = records.filter_map(|record| json.parse(record).ok()?).collect();
     json.schema = schema_of(notation, &objects, options)?.unwrap_or(json.schema);
     Ok(Candidate::new(json, 0))
 }
@@ -95,10 +105,11 @@ fn schema_of(
             names.push(name.clone().into_bytes());
         }
     }
-    // Such a list is no board, even with one item. It is found at a greater depth.
+    // An object or a list of boards, even of one, is no board. It is found at a greater depth.
     let holds_records = |field: &Field<'_>| {
-        first_item(&field.text)
-            .is_some_and(|item| item.starts_with(b"{") || Look::of(notation, item).is_board())
+        field.text.starts_with(b"{")
+            || first_item(&field.text)
+                .is_some_and(|item| item.starts_with(b"{") || Look::of(notation, item).is_board())
     };
     let row = |object: &Object| {
         let member = |name: &Vec<u8>| {
@@ -140,7 +151,8 @@ impl Json {
             _ => Step::NeedMore,
         };
         let is_wrapper = nesting.depth < depth;
-        let is_record = !is_wrapper && (depth == 0 || nesting.lists & 1 == 1);
+        let is_in_place = if self.is_keyed { text.starts_with(b"{") } else { nesting.lists & 1 == 1 };
+        let is_record = !is_wrapper && (depth == 0 || is_in_place);
         match text.first() {
             None if nesting.depth > 0 => starved(),
             None => Step::NeedMore,
@@ -174,7 +186,7 @@ impl Json {
         }
     }
 
-    /// The members of a record that is an object, or `None` for one that is a board by itself.
+    /// A record's named fields, or `None` if it is a board by itself.
     fn parse(&self, record: &[u8]) -> Result<Option<Object>, String> {
         value_length(record, 0)?;
         match record.first() {
@@ -185,8 +197,18 @@ impl Json {
             _ if is_bare_word(record) && matches!(self.depth, None | Some(0)) => {
                 Err("it is not a JSON object, list or string".into())
             }
-            _ => Ok(None),
+            _ => Ok(self.pair(record)),
         }
+    }
+
+    /// A list of a puzzle and its solution, as if it were an object.
+    fn pair(&self, record: &[u8]) -> Option<Object> {
+        let boards = two_items(record)?;
+        let looks = boards.map(|board| Look::of(self.schema.notation, board));
+        let named = [Schema::PUZZLE, Schema::SOLUTION].into_iter().zip(boards);
+        matches!(looks, [Look::Open | Look::Damaged, Look::Full]).then(|| {
+            named.map(|(name, board)| (name.into(), Field::new(Kind::Board, board.to_vec()))).collect()
+        })
     }
 }
 

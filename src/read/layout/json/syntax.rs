@@ -63,6 +63,15 @@ pub(super) fn first_item(list: &[u8]) -> Option<&[u8]> {
     Some(&items[..value_length(items, 0).ok()??])
 }
 
+/// The items of a list that has exactly two.
+pub(super) fn two_items(list: &[u8]) -> Option<[&[u8]; 2]> {
+    let first = first_item(list)?;
+    let rest =
+        list[1..].trim_ascii_start()[first.len()..].trim_ascii_start().strip_prefix(b",")?.trim_ascii_start();
+    let (second, end) = rest.split_at(value_length(rest, 0).ok()??);
+    (end.trim_ascii() == b"]").then_some([first, second])
+}
+
 /// The key, in its quotes, if `text` ends with the start of a member that is a list: `"key": [`.
 pub(super) fn key_of_opened_list(text: &[u8]) -> Option<&[u8]> {
     let text =

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use crate::grid::Notation;
 use crate::read::line::{is_gap, words};
-use crate::read::look::Look;
+use crate::read::look::{Look, is_fragment};
 
 /// Where a line has its boards.
 pub(super) struct Boards {
@@ -45,9 +45,17 @@ impl Boards {
         let at = [Look::Open, Look::Damaged, Look::Full].into_iter().find_map(first)?;
         let (look, board) = found.remove(at);
 
-        if has_solutions && look == Look::Full && found.is_empty() && board.len() < line.len() {
-            let remains = if board.start > 0 { 0..board.start } else { board.end..line.len() };
-            return Some(Boards { solution: Some(board), ..Boards::alone(remains) });
+        if has_solutions && look == Look::Full && found.is_empty() {
+            // A full board at the start of a line is its puzzle, unless a piece of another follows.
+            let (before, after) = (0..board.start, board.end..line.len());
+            let remains = if before.is_empty() {
+                is_fragment(notation, tidy(&line[after.clone()])).then_some(after)
+            } else {
+                Some(before)
+            };
+            if let Some(remains) = remains {
+                return Some(Boards { solution: Some(board), ..Boards::alone(remains) });
+            }
         }
         Some(match found.into_iter().find(|(look, _)| look.is_board() || has_solutions) {
             Some((look, second)) => {

@@ -119,6 +119,22 @@ impl Table {
         !is_empty && text != trim(&self.header)
     }
 
+    /// Whether a field too few or too many has moved the solution into the puzzle's column.
+    fn has_solution_for_puzzle(&self, fields: &Fields<'_>) -> bool {
+        let (Place::Column(puzzle), Some(Place::Column(solution))) =
+            (self.schema.puzzle, self.schema.solution)
+        else {
+            return false;
+        };
+        let is_full = |at: usize| {
+            fields
+                .known
+                .get(at)
+                .is_some_and(|field| Look::of(self.schema.notation, &field.text) == Look::Full)
+        };
+        is_full(puzzle) && !is_full(solution)
+    }
+
     /// Whether a row that starts like a comment, as the id `#12` does, has a puzzle in its place.
     fn holds_a_puzzle(&self, row: &[u8]) -> bool {
         let Schema { notation, puzzle, .. } = self.schema;
@@ -165,7 +181,13 @@ impl Layout for Table {
     }
 
     fn split<'a>(&self, record: &'a [u8], fields: &mut Fields<'a>) -> Result<(), Fault> {
-        self.delimiter.split(record, &mut fields.known)
+        self.delimiter.split(record, &mut fields.known)?;
+        let (found, wanted) = (fields.known.len(), self.schema.names.len());
+        if found != wanted && self.has_solution_for_puzzle(fields) {
+            Err(Fault::FieldCount { found, wanted })
+        } else {
+            Ok(())
+        }
     }
 
     #[inline]
@@ -179,7 +201,9 @@ impl Layout for Table {
         let end = start + cells.len();
         let is_plain = delimiter != b' '
             && text.get(end).is_some_and(|&next| next == delimiter || next == b'\n' || next == b'\r')
-            && self.schema.notation.read_compact(&text[start..end], cells);
+            && self.schema.notation.read_compact(&text[start..end], cells)
+// A full board may be a solution that has slipped out of its column.
+&& (self.schema.solution.is_none() || memchr(0, cells).is_some());
         is_plain
             .then(|| line_at(text, end, Rest::None))?
             .map(|line| line.end)
