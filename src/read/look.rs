@@ -50,19 +50,27 @@ pub(super) fn is_mostly_cells(notation: Notation, text: &[u8], least: usize) -> 
 
 /// Whether a trimmed line that is too short to look damaged is still a piece of a puzzle, and no title.
 pub(super) fn is_fragment(notation: Notation, line: &[u8]) -> bool {
-    let is_cells = |text: &[u8]| {
-        text.iter().all(|&symbol| notation.value(symbol).is_some())
-            && text.iter().any(|symbol| matches!(symbol, b'.' | b'0'..=b'9'))
-    };
     let is_count = line.len() <= 10 && line.iter().all(u8::is_ascii_digit) && !matches!(line, [b'0', _, ..]);
     // Longer than a time stamp, and more than a row of dots.
     let is_long_piece =
-        |word: &[u8]| word.len() > 16 && is_cells(word) && word.iter().any(u8::is_ascii_digit);
-    let words = || words(line).map(|word| &line[word]);
-    let single_cells = words().filter(|word| is_cells(word) && notation.read_cell(word).is_some()).count();
-    is_cells(line) && !is_count && !is_date(line)
-        || words().any(is_long_piece)
-        || single_cells > notation.shape.side() && 4 * single_cells > 3 * words().count()
+        |word: &[u8]| word.len() > 16 && is_cells(notation, word) && word.iter().any(u8::is_ascii_digit);
+    is_cells(notation, line) && !is_count && !is_date(line)
+        || words(line).any(|word| is_long_piece(&line[word]))
+        || is_separated_cells(notation, line)
+}
+
+/// Nothing but cells, and not only such as could be letters or decoration.
+fn is_cells(notation: Notation, text: &[u8]) -> bool {
+    text.iter().all(|&symbol| notation.value(symbol).is_some())
+        && text.iter().any(|symbol| matches!(symbol, b'.' | b'0'..=b'9'))
+}
+
+/// Mostly single cells, and more than a row of them if empty fields count.
+fn is_separated_cells(notation: Notation, line: &[u8]) -> bool {
+    let is_cell = |word: &[u8]| is_cells(notation, word) && notation.read_cell(word).is_some();
+    let cells = words(line).filter(|word| is_cell(&line[word.clone()])).count();
+    let fields = line.split(|byte| b",;\t".contains(byte)).count();
+    cells > 1 && cells.max(fields) > notation.shape.side() && 4 * cells > 3 * words(line).count()
 }
 
 pub(super) fn is_date(text: &[u8]) -> bool {

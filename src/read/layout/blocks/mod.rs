@@ -160,7 +160,10 @@ impl Blocks {
 
     /// Where the puzzle starts among a record's lines. Above a whole block, a damaged row is an id.
     fn start_of_puzzle(&self, lines: &[(Class, &[u8])]) -> usize {
-        let is_whole = lines.iter().filter(|(class, _)| *class == Class::Row).count() >= self.side();
+        let ends_in_gap =
+            self.gap == Gap::EmptyRow && lines.last().is_some_and(|(_, text)| is_empty_row(text));
+        let rows = lines.iter().filter(|(class, _)| *class == Class::Row).count();
+        let is_whole = rows >= self.side() + usize::from(ends_in_gap);
         let starts =
             |class| matches!(class, Class::Row | Class::Whole) || class == Class::DamagedRow && !is_whole;
         lines.iter().position(|&(class, _)| starts(class)).unwrap_or(0)
