@@ -15,6 +15,9 @@
 //! ```
 
 pub mod bench;
+#[cfg(feature = "unstable-bindings")]
+#[doc(hidden)]
+pub mod bindings;
 mod cancel;
 mod error;
 mod escape;

@@ -20,7 +20,7 @@ use smallvec::SmallVec;
 pub(crate) use self::canon::Canon;
 pub(crate) use self::error::Flaw;
 pub use self::error::ParseError;
-pub(crate) use self::marks::{Marks, read_marks, spell_marks};
+pub(crate) use self::marks::{Marks, givens_of, read_marks, spell_marks};
 pub(crate) use self::notation::Notation;
 pub(crate) use self::puzzles::{Puzzle, Puzzles};
 pub use self::rules::Clash;

@@ -43,6 +43,7 @@ impl Job for Augment {
             main,
             reach,
             fails_on: &[Finding::Malformed],
+            needs_all_records: Some("augment"),
             extra_rows: self.copies.saturating_sub(1),
             ..Plan::default()
         }
@@ -78,7 +79,7 @@ impl Job for Augment {
                     continue;
                 }
             };
-            let mut random = Random::new(self.seed, batch.position_of(&record));
+            let mut random = Random::new(self.seed, batch.origin.position_of(&record));
             for _ in 0..self.copies {
                 let symmetry = Symmetry::random(shape, &mut random);
                 symmetry.apply(batch.puzzles().get(index).cells, &mut puzzle);

@@ -9,10 +9,10 @@ use super::seen::Key;
 use crate::error::Result;
 use crate::escape::{decode, printable};
 use crate::grid::{Cell, Notation, Puzzle, Puzzles, find_clash};
-use crate::read::{Record, Records, Source};
+use crate::read::{Provenance, Record, Records, Source};
 use crate::solver::{Answer, Answers, Solver, Status};
 use crate::stats::{Exhibit, FAULTS_SHOWN, Finding, Picture, Stats};
-use crate::write::{Columns, Format, Replacement, RowWriter, Value, write_plain};
+use crate::write::{Columns, Format, Page, Replacement, RowWriter, Value, write_plain};
 
 /// What one command does to a batch. The pipeline around it is the same for all.
 pub(super) trait Job: Sync {
@@ -28,22 +28,15 @@ pub(super) trait Job: Sync {
 
 pub(super) struct Batch<'a> {
     pub source: &'a Source,
-    pub text: &'a [u8],
+    pub origin: Provenance<'a>,
     pub records: &'a Records,
     pub solver: &'a Solver,
-    /// That of the chunk's first byte.
-    pub position: u64,
 }
 
 impl<'a> Batch<'a> {
     #[inline]
     pub fn records(&self) -> impl Iterator<Item = Record<'a>> + use<'a> {
-        self.records.iter(self.text)
-    }
-
-    /// A number that no other record of the run has, whatever the chunks.
-    pub fn position_of(&self, record: &Record<'_>) -> u64 {
-        self.position + record.offset as u64
+        self.records.iter(self.origin.text)
     }
 
     pub fn puzzles(&self) -> &'a Puzzles {
@@ -67,7 +60,7 @@ pub(super) struct Mark {
 /// What a batch hands to the writer. Its lines count from the start of the batch.
 #[derive(Default)]
 pub(super) struct Parcel {
-    pub bytes: Vec<u8>,
+    pub page: Page,
     /// Findings in record order: all of them if they are the output, and else the first few.
     pub notes: Vec<Exhibit>,
     /// One for each record, or none.
@@ -91,7 +84,7 @@ pub(super) struct Product<'a> {
 
 impl<'a> Product<'a> {
     pub fn new(mut parcel: Parcel, main: Main, columns: &'a Columns, source: &'a Source) -> Self {
-        parcel.bytes.clear();
+        parcel.page.clear();
         parcel.notes.clear();
         parcel.marks.clear();
         let (format, has_rows) = (columns.format(), matches!(main, Main::Results(_)));
@@ -208,13 +201,13 @@ impl<'a> Product<'a> {
     /// Writes a record's result in a format with columns.
     pub fn row(&mut self, record: &Record<'a>, replacement: Replacement<'_>, values: &[Value<'_>]) {
         if let Some(rows) = &mut self.rows {
-            rows.write(record.text, replacement, values, &mut self.parcel.bytes);
+            rows.write(record.text, record.line, replacement, values, &mut self.parcel.page);
         }
     }
 
     /// Writes a record's result as `lines` or `grid`: a board, a word, or both.
     #[inline(always)]
     pub fn plain(&mut self, board: Option<&[u8]>, word: Option<&str>) {
-        write_plain(self.format, self.notation, board, word, &mut self.parcel.bytes);
+        write_plain(self.format, self.notation, board, word, &mut self.parcel.page.bytes);
     }
 }

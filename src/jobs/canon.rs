@@ -5,13 +5,13 @@ use super::plan::{Main, Plan, Reach};
 use crate::grid::Canon;
 use crate::solver::{Answers, Status};
 use crate::stats::Finding;
-use crate::write::{Replacement, Value};
+use crate::write::{Replacement, Type, Value};
 
 pub(super) struct Canonicalise;
 
 impl Job for Canonicalise {
     fn plan(&self) -> Plan<'_> {
-        let (main, reach) = (Main::Results(&["canonical"]), Reach::Symmetric("canon"));
+        let (main, reach) = (Main::Results(&[("canonical", Type::Board)]), Reach::Symmetric("canon"));
         Plan { name: "canon", main, reach, fails_on: &[Finding::Malformed], ..Plan::default() }
     }
 

@@ -3,20 +3,21 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::Observer;
 use super::batch::{Mark, Parcel};
 use super::outputs::to_output;
 use super::plan::{Main, Plan};
 use super::seen::{Location, Seen};
 use super::summary::InputSummary;
+use super::{Observer, Settings};
 use crate::error::{Error, Result};
 use crate::grid::Notation;
-use crate::read::Source;
+use crate::read::{Provenance, Source};
 use crate::stats::{Exhibit, FAULTS_SHOWN, Finding, Picture, Stats};
-use crate::write::{Columns, Output, RecordFile, Sink, Value};
+use crate::write::{Columns, Page, RecordFile, ResultColumns, Sink, Target, Type, Value, write_results};
 
 /// The columns of findings, where they are the output.
-pub(super) const FINDING_COLUMNS: &[&str] = &["file", "line", "finding", "detail"];
+pub(super) const FINDING_COLUMNS: ResultColumns =
+    &[("file", Type::Text), ("line", Type::Number), ("finding", Type::Text), ("detail", Type::Text)];
 
 pub(super) struct Collector<'a> {
     pub observer: &'a mut dyn Observer,
@@ -26,7 +27,7 @@ pub(super) struct Collector<'a> {
     pub is_reference: bool,
     main_kind: Main,
     /// `None` if the main output is `keep`.
-    main: Option<Sink>,
+    main: Option<&'a mut dyn Target>,
     keep: Option<RecordFile>,
     rejects: Option<RecordFile>,
     source: Option<Arc<Source>>,
@@ -39,11 +40,17 @@ pub(super) struct Collector<'a> {
 }
 
 impl<'a> Collector<'a> {
-    pub fn open(plan: &Plan<'_>, output: &Output, observer: &'a mut dyn Observer) -> Result<Self> {
-        let record_file = |output: Output| Sink::open(&output).map(RecordFile::new);
-        let (main, keep) = match plan.main {
-            Main::Records => (None, Some(output.clone())),
-            _ => (Some(Sink::open(output)?), plan.keep.map(to_output)),
+    /// `main` is `None` just if the main output is records.
+    pub fn open(
+        plan: &Plan<'_>,
+        settings: &Settings,
+        main: Option<&'a mut dyn Target>,
+        observer: &'a mut dyn Observer,
+    ) -> Result<Self> {
+        let side_file = |path| RecordFile::open(&to_output(path), None, false);
+        let keep = match plan.main {
+            Main::Records => Some(RecordFile::open(&settings.output, settings.format, settings.spreadsheet)),
+            _ => plan.keep.map(side_file),
         };
         Ok(Collector {
             observer,
@@ -52,8 +59,8 @@ impl<'a> Collector<'a> {
             is_reference: false,
             main_kind: plan.main,
             main,
-            keep: keep.map(record_file).transpose()?,
-            rejects: plan.rejects.map(to_output).map(record_file).transpose()?,
+            keep: keep.transpose()?,
+            rejects: plan.rejects.map(side_file).transpose()?,
             source: None,
             line: 1,
             seen: Seen::default(),
@@ -62,18 +69,13 @@ impl<'a> Collector<'a> {
         })
     }
 
-    pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        self.main.iter_mut().try_for_each(|main| main.write(bytes))
+    pub fn begin_output(&mut self, columns: &Columns, with_header: bool) -> Result<()> {
+        self.main.iter_mut().try_for_each(|main| main.begin(columns, with_header))
     }
 
-    /// Takes the next batch. `text` is that of its chunk.
-    pub fn collect(
-        &mut self,
-        source: &Arc<Source>,
-        text: &[u8],
-        parcel: &mut Parcel,
-        columns: &Columns,
-    ) -> Result<()> {
+    /// Takes the next batch.
+    pub fn collect(&mut self, batch: &Provenance<'_>, parcel: &mut Parcel, columns: &Columns) -> Result<()> {
+        let source = batch.source;
         let start = Instant::now();
         if !self.source.as_ref().is_some_and(|current| Arc::ptr_eq(current, source)) {
             self.begin(source)?;
@@ -81,7 +83,7 @@ impl<'a> Collector<'a> {
         let mut stats = std::mem::take(&mut parcel.stats);
         if !parcel.marks.is_empty() {
             parcel.notes =
-                self.sort_records(text, &parcel.marks, std::mem::take(&mut parcel.notes), &mut stats)?;
+                self.sort_records(batch, &parcel.marks, std::mem::take(&mut parcel.notes), &mut stats)?;
         }
         for exhibit in stats.hardest.iter_mut().chain(&mut parcel.notes) {
             exhibit.line += self.line;
@@ -91,16 +93,13 @@ impl<'a> Collector<'a> {
             exhibit.file.clone_from(&source.name);
         }
         if self.main_kind == Main::Findings {
-            parcel
-                .notes
-                .iter()
-                .for_each(|note| write_finding(&source.name, note, columns, &mut parcel.bytes));
+            parcel.notes.iter().for_each(|note| write_finding(&source.name, note, columns, &mut parcel.page));
         } else {
             self.tell(source, &parcel.notes);
         }
         parcel.left_out.drain(..).for_each(|field| self.warn_of_left_out(source, field));
-        self.write(&parcel.bytes)?;
-        self.side_files().try_for_each(RecordFile::flush)?;
+        let origin = Some(batch).filter(|_| self.main_kind != Main::Findings);
+        self.main.iter_mut().try_for_each(|main| main.write(&parcel.page, columns, origin))?;
 
         self.line += parcel.lines;
         if let Some(input) = self.inputs.last_mut() {
@@ -137,8 +136,11 @@ impl<'a> Collector<'a> {
     }
 
     /// The error for a source that cannot be read beyond what has been collected.
-    pub fn broken(&self, source: &Source, cause: &str) -> Error {
-        Error::input(format_args!("{}:{}", source.name, self.line), cause)
+    pub fn broken(&self, cause: &str) -> Error {
+        Error::input(
+            format_args!("{}:{}", self.source.as_ref().map_or("", |source| &source.name), self.line),
+            cause,
+        )
     }
 
     fn side_files(&mut self) -> impl Iterator<Item = &mut RecordFile> {
@@ -158,12 +160,12 @@ impl<'a> Collector<'a> {
     /// Sends each record to its side file. Returns the notes, with those on repeats put in.
     fn sort_records(
         &mut self,
-        text: &[u8],
+        batch: &Provenance<'_>,
         marks: &[Mark],
         notes: Vec<Exhibit>,
         stats: &mut Stats,
     ) -> Result<Vec<Exhibit>> {
-        let (mut notes, mut merged) = (notes.into_iter(), Vec::new());
+        let (mut notes, mut merged, mut are_rejected) = (notes.into_iter(), Vec::new(), Vec::new());
         for mark in marks {
             let before = merged.len();
             merged.extend(notes.by_ref().take(mark.notes));
@@ -178,17 +180,24 @@ impl<'a> Collector<'a> {
                 let detail = format!("it repeats {}:{line}", self.inputs[source].name);
                 merged.push(Exhibit::of_finding(mark.line, Finding::Duplicate, detail, Picture::None));
             }
-            let is_rejected =
-                if self.main_kind == Main::Records { first.is_some() } else { merged.len() > before };
-            if let Some(file) = if is_rejected { &mut self.rejects } else { &mut self.keep } {
-                file.push(&text[mark.bytes.clone()]);
+            are_rejected.push(if self.main_kind == Main::Records {
+                first.is_some()
+            } else {
+                merged.len() > before
+            });
+        }
+        for (file, takes_rejected) in [(&mut self.keep, false), (&mut self.rejects, true)] {
+            let taken =
+                marks.iter().zip(&are_rejected).filter(|(_, is_rejected)| **is_rejected == takes_rejected);
+            if let Some(file) = file {
+                file.write(batch, taken.map(|(mark, _)| (&batch.text[mark.bytes.clone()], mark.line)))?;
             }
         }
         Ok(merged)
     }
 
     /// Says what remains to be said, and finishes the outputs.
-    pub fn finish(mut self) -> Result<(Stats, Vec<InputSummary>, Vec<Sink>)> {
+    pub fn finish(mut self, is_shard: bool) -> Result<(Stats, Vec<InputSummary>, Vec<Sink>)> {
         let untold = self.stats.findings.iter().sum::<u64>() - self.told;
         if untold > 0 && self.main_kind != Main::Findings {
             self.observer.message(&format!(
@@ -196,15 +205,13 @@ impl<'a> Collector<'a> {
                 if self.main_kind == Main::Records { "repeats or bad records" } else { "bad records" }
             ));
         }
-        for input in self.inputs.iter().filter(|input| input.records == input.malformed) {
+        for input in self.inputs.iter().filter(|input| input.records == input.malformed && !is_shard) {
             self.observer.message(&format!("{}: no puzzle found", input.name));
         }
         let start = Instant::now();
-        let mut sinks = Vec::from_iter(self.main);
-        for file in self.keep.into_iter().chain(self.rejects) {
-            sinks.push(file.close()?);
-        }
-        sinks.iter_mut().try_for_each(Sink::finish)?;
+        let main = self.main.into_iter().map(|main| main.finish());
+        let finished = main.chain(self.keep.into_iter().chain(self.rejects).map(RecordFile::finish));
+        let sinks = finished.filter_map(Result::transpose).collect::<Result<_>>()?;
         self.stats.times.write += start.elapsed();
         Ok((self.stats, self.inputs, sinks))
     }
@@ -214,15 +221,16 @@ fn finding_line(file: &str, note: &Exhibit) -> String {
     format!("{file}:{}: {}: {}", note.line, note.finding.map_or("", Finding::name), note.detail)
 }
 
-fn write_finding(file: &str, note: &Exhibit, columns: &Columns, out: &mut Vec<u8>) {
+fn write_finding(file: &str, note: &Exhibit, columns: &Columns, page: &mut Page) {
     if columns.format().has_columns() {
         let finding = Value::Text(note.finding.map_or("", Finding::name));
-        columns.write_results(
+        write_results(
+            columns,
             Notation::default(),
             &[Value::Text(file), Value::Number(note.line), finding, Value::Text(&note.detail)],
-            out,
+            page,
         );
     } else {
-        out.extend(finding_line(file, note).bytes().chain([b'\n']));
+        page.bytes.extend(finding_line(file, note).bytes().chain([b'\n']));
     }
 }

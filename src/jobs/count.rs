@@ -4,7 +4,7 @@ use super::batch::{Batch, Job, Product};
 use super::plan::{Main, Plan};
 use crate::solver::{Answers, Count, Status};
 use crate::stats::Finding;
-use crate::write::{Format, Replacement, Value};
+use crate::write::{Format, Replacement, Type, Value};
 
 pub(super) struct CountUpTo(pub u64);
 
@@ -12,7 +12,7 @@ impl Job for CountUpTo {
     fn plan(&self) -> Plan<'_> {
         Plan {
             name: "count",
-            main: Main::Results(&["count", "capped", "status"]),
+            main: Main::Results(&[("count", Type::Number), ("capped", Type::Bool), ("status", Type::Text)]),
             fails_on: &[Finding::Malformed],
             ..Plan::default()
         }

@@ -62,6 +62,7 @@ impl Job for Dedupe {
             fails_on: &[Finding::Malformed],
             rejects: self.rejects.as_deref(),
             references: &self.against,
+            needs_all_records: Some("dedupe"),
             ..Plan::default()
         }
     }

@@ -40,6 +40,7 @@ mod verify;
 mod worker;
 
 pub use self::augment::Augment;
+use self::batch::Job;
 pub use self::dedupe::{Dedupe, Sameness};
 pub use self::generate::{ClueSymmetry, Generate};
 pub use self::outputs::View;
@@ -49,7 +50,9 @@ pub use self::settings::{Observer, Progress, Settings};
 pub use self::summary::Summary;
 pub use self::verify::Verify;
 pub use crate::error::{Error, ErrorKind};
-pub use crate::read::{Input, InputFormat, ReadOptions};
+use crate::read::Column;
+pub use crate::read::{Input, InputFormat, ReadOptions, Shard};
+use crate::write::Target;
 pub use crate::write::{Format, Output, abandon_outputs};
 
 /// What to do with each record.
@@ -85,15 +88,32 @@ pub enum Task {
 /// Runs a task over all the inputs. A bad record is no error: it is counted in the summary.
 /// After an error, no output file has been created or changed.
 pub fn run(task: &Task, settings: &Settings, observer: &mut dyn Observer) -> Result<Summary, Error> {
-    match task {
-        Task::Solve => runner::run(&solve::Solve, settings, observer),
-        Task::Verify(verify) => runner::run(verify, settings, observer),
-        Task::Count(limit) => runner::run(&count::CountUpTo(*limit), settings, observer),
-        Task::Convert => runner::run(&convert::Convert, settings, observer),
-        Task::Canon => runner::run(&canon::Canonicalise, settings, observer),
-        Task::Dedupe(dedupe) => runner::run(dedupe, settings, observer),
-        Task::Augment(augment) => runner::run(augment, settings, observer),
-        Task::Score(score) => runner::run(score, settings, observer),
-        Task::Generate(request) => generate::run(request, settings, observer),
-    }
+    run_with(task, settings, Ends::default(), observer)
+}
+
+/// What takes the place of the settings' inputs and output, for a job in memory.
+#[derive(Default)]
+pub(crate) struct Ends<'a> {
+    pub input: Option<&'a [(&'a str, Column<'a>)]>,
+    pub target: Option<&'a mut dyn Target>,
+}
+
+pub(crate) fn run_with(
+    task: &Task,
+    settings: &Settings,
+    ends: Ends<'_>,
+    observer: &mut dyn Observer,
+) -> Result<Summary, Error> {
+    let job: &dyn Job = match task {
+        Task::Solve => &solve::Solve,
+        Task::Verify(verify) => verify,
+        Task::Count(limit) => &count::CountUpTo(*limit),
+        Task::Convert => &convert::Convert,
+        Task::Canon => &canon::Canonicalise,
+        Task::Dedupe(dedupe) => dedupe,
+        Task::Augment(augment) => augment,
+        Task::Score(score) => score,
+        Task::Generate(request) => return generate::run(request, settings, ends.target, observer),
+    };
+    runner::run(job, settings, ends, observer)
 }

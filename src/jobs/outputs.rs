@@ -8,10 +8,7 @@ use crate::write::{Output, Sink, commit_all, identity};
 
 /// Fails if an output is also an input, or is named twice.
 fn refuse_overlap<'a>(inputs: impl IntoIterator<Item = &'a Input>, outputs: &[Output]) -> Result<()> {
-    let of_input = |input: &Input| {
-        let path = if let Input::Path(path) = input { Some(path.as_path()) } else { None };
-        identity(path, input.metadata().ok()?)
-    };
+    let of_input = |input: &Input| identity(input.path(), input.metadata().ok()?);
     let inputs: Vec<_> = inputs.into_iter().filter_map(of_input).collect();
     let mut earlier = Vec::new();
     // Standard output can be shared: it is one open file, not two.

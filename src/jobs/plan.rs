@@ -5,6 +5,7 @@ use std::path::Path;
 use crate::grid::{Puzzles, canon};
 use crate::read::Input;
 use crate::stats::Finding;
+use crate::write::ResultColumns;
 
 #[derive(Default)]
 pub(super) struct Plan<'a> {
@@ -22,13 +23,15 @@ pub(super) struct Plan<'a> {
     pub reserved_column: Option<&'a str>,
     /// How many rows it writes for a record, beyond the first.
     pub extra_rows: usize,
+    /// Set if a record's result depends on others, which rules out shards. It names what does that.
+    pub needs_all_records: Option<&'static str>,
 }
 
 /// What goes to the main output.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Main {
     /// A result for each record, with these columns after the input's own.
-    Results(&'static [&'static str]),
+    Results(ResultColumns),
     #[default]
     Findings,
     /// The records that repeat no other, unchanged.

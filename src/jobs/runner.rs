@@ -9,31 +9,44 @@ use super::outputs::{Views, to_output};
 use super::pace::Pace;
 use super::plan::{Main, Plan};
 use super::worker::{Slot, Worker};
-use super::{Observer, Progress, Settings, Summary, resolve_threads};
+use super::{Ends, Observer, Progress, Settings, Summary, resolve_threads};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::pipeline::{self, Fed};
 use crate::read::{MAX_BATCH, ReadOptions, Reader};
-use crate::write::Columns;
+use crate::write::{Columns, FileTarget, Sink, Target};
 
-pub(super) fn run(job: &dyn Job, settings: &Settings, observer: &mut dyn Observer) -> Result<Summary> {
+pub(super) fn run(
+    job: &dyn Job,
+    settings: &Settings,
+    ends: Ends<'_>,
+    observer: &mut dyn Observer,
+) -> Result<Summary> {
     let (start, plan, threads) = (Instant::now(), job.plan(), resolve_threads(settings.threads)?);
-    if plan.main == Main::Records && settings.format.is_some() {
-        return Err(Error::usage(format_args!(
-            "{} copies records in the input's own layout; convert changes it",
-            plan.name
-        )));
-    }
     let stop = settings.solver.cancel.child();
     let options =
         ReadOptions { reserved_column: plan.reserved_column.map(Into::into), ..settings.read.clone() };
-    let mut reader = Reader::new(&settings.inputs, &options, &stop)?;
+    let mut reader = match ends.input {
+        Some(columns) => Reader::of_columns(columns, &options, &stop)?,
+        None => Reader::new(&settings.inputs, &options, &stop)?,
+    };
+    match (&settings.shard, plan.needs_all_records) {
+        (Some(_), Some(what)) => {
+            return Err(Error::usage(format_args!("{what} cannot be split into shards")));
+        }
+        (Some(shard), None) => reader.restrict_to(shard)?,
+        (None, _) => {}
+    }
     let outputs = plan.keep.into_iter().chain(plan.rejects).map(to_output).chain([settings.output.clone()]);
     let views =
         Views::open(&settings.views, settings.inputs.iter().chain(plan.references), outputs.collect())?;
-    let mut collector = Collector::open(&plan, &settings.output, observer)?;
+    let mut file = (plan.main != Main::Records)
+        .then(|| Sink::open(&settings.output).map(FileTarget::new))
+        .transpose()?;
+    let main = ends.target.map(|target| target as &mut dyn Target).or(file.as_mut().map(|file| file as _));
+    let mut collector = Collector::open(&plan, settings, main, observer)?;
     let columns = columns(&plan, settings, &mut reader)?;
-    collector.write(&columns.header())?;
+    collector.begin_output(&columns, settings.shard.as_ref().is_none_or(|shard| shard.number == 1))?;
 
     let run = Run { job, plan: &plan, settings, columns: &columns, threads, stop: &stop };
     for reference in plan.references.chunks(1) {
@@ -47,11 +60,24 @@ pub(super) fn run(job: &dyn Job, settings: &Settings, observer: &mut dyn Observe
     collector.is_reference = false;
     run.pass(&mut reader, &mut collector)?;
 
-    let (stats, inputs, sinks) = collector.finish()?;
+    let (stats, mut inputs, sinks) = collector.finish(settings.shard.is_some())?;
+    for input in &mut inputs {
+        input.unsplit = reader.unsplit.iter().any(|name| {
+            input.name.strip_prefix(name).is_some_and(|member| member.is_empty() || member.starts_with('/'))
+        });
+    }
     let is_clean = plan.fails_on.iter().all(|&finding| stats.findings[finding as usize] == 0);
     let solver = settings.solver.clone();
-    let summary =
-        Summary { command: plan.name, stats, inputs, is_clean, time: start.elapsed(), threads, solver };
+    let summary = Summary {
+        command: plan.name,
+        stats,
+        inputs,
+        is_clean,
+        time: start.elapsed(),
+        threads,
+        solver,
+        shard: settings.shard.clone(),
+    };
     views.commit(&summary, sinks)?;
     Ok(summary)
 }
@@ -63,8 +89,11 @@ fn columns(plan: &Plan<'_>, settings: &Settings, reader: &mut Reader<'_>) -> Res
         return Ok(Columns::new(format, settings.spreadsheet, &[], FINDING_COLUMNS));
     };
     if format.has_columns() {
-        sources.extend(reader.source()?);
-        if reader.has_later_sources() {
+        // Every shard must come to the same columns, whichever source is its first.
+        if settings.shard.is_none() {
+            sources.extend(reader.source()?);
+        }
+        if settings.shard.is_some() || reader.has_later_sources() {
             sources.extend(reader.survey()?);
         }
         if sources.iter().any(|source| !source.is_empty) {
@@ -106,17 +135,19 @@ impl Run<'_> {
             Ok(if has_more { Fed::More } else { Fed::Last })
         };
         let write = |slot: &mut Slot| {
-            let Some(source) = slot.chunk.source.clone() else { return Ok(()) };
-            collector.collect(&source, &slot.chunk.text, &mut slot.parcel, columns)?;
-            // Only when records suddenly turn tiny does a chunk hold more than a batch.
-            while slot.chunk.has_more() {
+            loop {
+                let Some(batch) = slot.chunk.provenance() else { return Ok(()) };
+                collector.collect(&batch, &mut slot.parcel, columns)?;
+                if !slot.chunk.has_more() {
+                    break;
+                }
+                // Only when records suddenly turn tiny does a chunk hold more than a batch.
                 worker.work(slot, threads);
                 stop.check()?;
-                collector.collect(&source, &slot.chunk.text, &mut slot.parcel, columns)?;
             }
             let records = collector.stats.records + collector.stats.references;
             collector.observer.progress(Progress { records, done: slot.chunk.progress, total });
-            slot.chunk.broken.as_ref().map_or(Ok(()), |cause| Err(collector.broken(&source, cause)))
+            slot.chunk.broken.as_ref().map_or(Ok(()), |cause| Err(collector.broken(cause)))
         };
         pipeline::run(threads, stop, read, |slot, thread| worker.work(slot, thread), write)?;
         for name in &reader.passed_over {

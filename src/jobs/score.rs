@@ -8,7 +8,7 @@ use crate::grid::Puzzle;
 use crate::read::{Fields, Place, Source};
 use crate::solver::{Answers, Status};
 use crate::stats::{Finding, Grade, Verdict};
-use crate::write::{Replacement, Value};
+use crate::write::{Replacement, Type, Value};
 
 /// Where `score` finds the answers to grade.
 ///
@@ -42,7 +42,12 @@ impl Job for Score {
     fn plan(&self) -> Plan<'_> {
         Plan {
             name: "score",
-            main: Main::Results(&["verdict", "blanks", "blanks_right", "givens_changed"]),
+            main: Main::Results(&[
+                ("verdict", Type::Text),
+                ("blanks", Type::Number),
+                ("blanks_right", Type::Number),
+                ("givens_changed", Type::Number),
+            ]),
             fails_on: &[Finding::Malformed],
             reserved_column: Some(&self.prediction_column),
             ..Plan::default()

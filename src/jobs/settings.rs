@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::{Summary, View};
 use crate::error::{Error, Result};
-use crate::read::{Input, ReadOptions};
+use crate::read::{Input, ReadOptions, Shard};
 use crate::solver::Solver;
 use crate::write::{Format, Output};
 
@@ -28,6 +28,8 @@ pub struct Settings {
     pub inputs: Vec<Input>,
     /// How to read them.
     pub read: ReadOptions,
+    /// Only this part of them. The inputs must be files.
+    pub shard: Option<Shard>,
     /// Where the results go.
     pub output: Output,
     /// `None` goes by the output's extension.

@@ -4,7 +4,7 @@ use super::batch::{Batch, Job, Product};
 use super::plan::{Main, Plan};
 use crate::solver::{Answers, Status};
 use crate::stats::Finding;
-use crate::write::{Replacement, Value};
+use crate::write::{Replacement, Type, Value};
 
 pub(super) struct Solve;
 
@@ -12,7 +12,11 @@ impl Job for Solve {
     fn plan(&self) -> Plan<'_> {
         Plan {
             name: "solve",
-            main: Main::Results(&["solution", "status", "guesses"]),
+            main: Main::Results(&[
+                ("solution", Type::Board),
+                ("status", Type::Text),
+                ("guesses", Type::Number),
+            ]),
             fails_on: &[Finding::Unsolvable, Finding::Invalid, Finding::Malformed, Finding::GaveUp],
             ..Plan::default()
         }

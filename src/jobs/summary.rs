@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::read::Source;
+use crate::read::{Shard, Source};
 use crate::solver::{Solver, Status};
 use crate::stats::Stats;
 
@@ -26,6 +26,7 @@ pub struct Summary {
     pub(crate) time: Duration,
     pub(crate) threads: usize,
     pub(crate) solver: Solver,
+    pub(crate) shard: Option<Shard>,
 }
 
 impl Summary {
@@ -69,12 +70,14 @@ pub(crate) struct InputSummary {
     pub malformed: u64,
     /// It was read only to be compared with.
     pub is_reference: bool,
+    /// A shard took all of it, because it cannot be split safely.
+    pub unsplit: bool,
 }
 
 impl InputSummary {
     pub fn new(source: &Source, is_reference: bool) -> Self {
         let schema = source.schema();
-        let has_columns = source.layout.is_table() || schema.names.len() > 1;
+        let has_columns = source.layout.is_table() || source.layout.is_typed() || schema.names.len() > 1;
         InputSummary {
             name: source.name.clone(),
             layout: source.layout.name(),
@@ -85,6 +88,7 @@ impl InputSummary {
             records: 0,
             malformed: 0,
             is_reference,
+            unsplit: false,
         }
     }
 

@@ -46,6 +46,7 @@ impl Job for Verify {
             fails_on: Finding::ALL,
             keep,
             rejects,
+            needs_all_records: self.duplicates.then_some("--duplicates"),
             ..Plan::default()
         }
     }

@@ -50,14 +50,14 @@ impl Worker<'_> {
             return slot.chunk.abandon(refusal);
         }
 
-        let Chunk { text, position, .. } = &slot.chunk;
-        let batch = Batch { source: &source, text, records, solver: &self.solver, position: *position };
+        let Some(origin) = slot.chunk.provenance() else { return };
+        let batch = Batch { source: &source, origin, records, solver: &self.solver };
         let mut product =
             Product::new(std::mem::take(&mut slot.parcel), self.plan.main, self.columns, &source);
         self.job.process(&batch, answers, &mut product);
         slot.parcel = Parcel { lines: records.lines, ..product.finish() };
 
-        let Parcel { stats, bytes, notes, marks, .. } = &mut slot.parcel;
+        let Parcel { stats, page, notes, marks, .. } = &mut slot.parcel;
         if self.count_clues {
             records.puzzles.iter().for_each(|puzzle| stats.clues.add(puzzle.clues() as u64));
         }
@@ -66,7 +66,7 @@ impl Worker<'_> {
         stats.times.read = std::mem::take(&mut slot.read_time);
         stats.times.parse = parse_time;
         stats.times.format = time.saturating_sub(parse_time + stats.times.solve);
-        let output = bytes.len() + 2 * size_of_val(&notes[..]) + size_of_val(&marks[..]);
+        let output = page.size() + 2 * size_of_val(&notes[..]) + size_of_val(&marks[..]);
         self.pace.observe(length, output, records.len(), time);
     }
 }

@@ -74,6 +74,8 @@ pub(crate) enum Fault {
     FieldCount { found: usize, wanted: usize },
     #[error("it has no field \"{0}\"")]
     MissingField(String),
+    #[error("it is null")]
+    Null,
     #[error("a quote opens on this line and is never closed properly")]
     OpenQuote,
     #[error("the line holds two puzzles")]
@@ -135,6 +137,7 @@ impl Schema {
                 Some(Field { kind: Kind::Absent, .. }) => {
                     Err(Fault::MissingField(self.name_of(place).to_string()))
                 }
+                Some(Field { kind: Kind::Json, text }) if **text == *b"null" => Err(Fault::Null),
                 Some(field) => Ok(self.notation.read(&field.text, cells)?),
             },
             Place::Run(first) => {

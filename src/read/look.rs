@@ -1,7 +1,7 @@
 //! What a piece of text looks like, for working out a file's layout.
 
 use super::line::{trim, words};
-use crate::grid::{Notation, is_rule, is_scientific, unwrap_text};
+use crate::grid::{Notation, Shape, is_rule, is_scientific, read_marks, unwrap_text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Look {
@@ -24,6 +24,8 @@ impl Look {
             Look::Other
         } else if notation.read(text, cells).is_ok() {
             if cells.contains(&0) { Look::Open } else { Look::Full }
+        } else if notation.shape == Shape::CLASSIC && read_marks(unwrap_text(text)).is_some() {
+            Look::Open
         } else if is_mostly_cells(notation, text, 2 * cells.len() / 5)
             && !is_rule(text)
             && !is_banner(text)

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -24,6 +24,14 @@ use crate::escape::printable;
 pub enum Input {
     /// A file, a FIFO or a device.
     Path(PathBuf),
+    /// A file that goes by another name in messages and findings.
+    #[non_exhaustive]
+    Renamed {
+        /// Where it is.
+        path: PathBuf,
+        /// What to call it.
+        name: String,
+    },
     /// Standard input.
     Stdin,
     /// The content of a file, under a name for messages.
@@ -44,19 +52,28 @@ impl Input {
         Input::Bytes { name: name.into(), bytes: bytes.as_ref().into() }
     }
 
+    /// A file that goes by another name in messages and findings.
+    pub fn renamed(path: impl Into<PathBuf>, name: impl Into<String>) -> Input {
+        Input::Renamed { path: path.into(), name: name.into() }
+    }
+
+    pub(crate) fn path(&self) -> Option<&Path> {
+        if let Input::Path(path) | Input::Renamed { path, .. } = self { Some(path) } else { None }
+    }
+
     /// Safe to print.
     pub(crate) fn name(&self) -> String {
         match self {
             Input::Path(path) => printable(&path.to_string_lossy()),
             Input::Stdin => "<stdin>".into(),
-            Input::Bytes { name, .. } => printable(name),
+            Input::Bytes { name, .. } | Input::Renamed { name, .. } => printable(name),
             Input::Puzzle(_) => "<puzzle>".into(),
         }
     }
 
     pub(crate) fn metadata(&self) -> io::Result<Option<fs::Metadata>> {
         match self {
-            Input::Path(path) => fs::metadata(path).map(Some),
+            Input::Path(path) | Input::Renamed { path, .. } => fs::metadata(path).map(Some),
             Input::Stdin => Ok(stdin_as_file().and_then(|file| file.metadata().ok())),
             _ => Ok(None),
         }
@@ -67,7 +84,7 @@ impl Input {
         let size = || match (self, self.metadata()?) {
             (Input::Bytes { bytes, .. }, _) => Ok(Some(bytes.len() as u64)),
             (_, Some(metadata)) if metadata.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
-            (Input::Path(path), Some(metadata)) if metadata.is_file() => {
+            (Input::Path(path) | Input::Renamed { path, .. }, Some(metadata)) if metadata.is_file() => {
                 File::open(path).map(|_| Some(metadata.len()))
             }
             (_, metadata) => Ok(metadata.filter(fs::Metadata::is_file).map(|metadata| metadata.len())),
@@ -106,6 +123,7 @@ pub(super) enum Origin {
 
 pub(super) enum Opened {
     Text(Stream),
+    Parquet(File),
     Archive(Vec<Origin>),
 }
 
@@ -118,8 +136,11 @@ impl Origin {
     }
 
     /// Pumped streams add the stored bytes that they consume to `consumed`.
-    pub fn open(&self, consumed: &Arc<AtomicU64>) -> io::Result<Opened> {
-        let consumed = consumed.clone();
+    pub fn open(&self, consumed: &Arc<AtomicU64>) -> Result<Opened> {
+        self.try_open(consumed.clone()).map_err(|cause| Error::io("read", self.name(), &cause))
+    }
+
+    fn try_open(&self, consumed: Arc<AtomicU64>) -> io::Result<Opened> {
         let input = match self {
             Origin::Input(input) => input.clone(),
             Origin::Member { archive, index, .. } => {
@@ -133,12 +154,14 @@ impl Origin {
         };
         let is_file = input.metadata()?.is_some_and(|metadata| metadata.is_file());
         let stream = match input {
-            Input::Path(path) if is_file => return self.open_file(File::open(path)?, consumed),
+            Input::Path(path) | Input::Renamed { path, .. } if is_file => {
+                return self.open_file(File::open(path)?, consumed);
+            }
             Input::Stdin if is_file => {
                 return self.open_file(stdin_as_file().ok_or(io::ErrorKind::NotFound)?, consumed);
             }
             // Even opening a FIFO can block.
-            Input::Path(path) => {
+            Input::Path(path) | Input::Renamed { path, .. } => {
                 Stream::pumped(true, |pump| pump.drain(Counted(File::open(path)?, consumed)))
             }
             Input::Stdin => Stream::pumped(true, |pump| pump.drain(Counted(io::stdin(), consumed))),
@@ -154,7 +177,8 @@ impl Origin {
         let (wrapping, magic) = Wrapping::sniff(&mut file)?;
         file.seek_relative(-(magic.len() as i64))?;
         match wrapping {
-            Wrapping::None => Ok(Opened::Text(Stream::File(file))),
+            Wrapping::None => Ok(Opened::Text(Stream::File(file.take(u64::MAX)))),
+            Wrapping::Parquet => Ok(Opened::Parquet(file)),
             Wrapping::Zip => self.list_members(Counted(file, consumed)).map(Opened::Archive),
             _ => Stream::pumped(false, |pump| pump.drain(Counted(file, consumed))).map(Opened::Text),
         }

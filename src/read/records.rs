@@ -50,6 +50,9 @@ pub(crate) struct Records {
 impl Records {
     /// Takes up to `limit` records from a chunk, and returns their length in bytes.
     pub fn parse(&mut self, chunk: &mut Chunk, limit: usize) -> usize {
+        if let Some(rows) = chunk.rows.as_ref().filter(|_| chunk.text.is_empty()) {
+            chunk.broken = rows.spell(&mut chunk.text).err();
+        }
         let Some(source) = &chunk.source else { return 0 };
         let start = chunk.taken;
         let (layout, text) = (&*source.layout, &chunk.text[..]);
@@ -70,6 +73,7 @@ impl Records {
             None => self.parse_lines(layout, text, start, limit),
         };
         chunk.broken = self.broken.take().or(chunk.broken.take());
+        chunk.batch_lines = chunk.batch_lines.end..chunk.batch_lines.end + self.lines;
         chunk.taken - start
     }
 

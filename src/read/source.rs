@@ -3,6 +3,7 @@
 use super::fields::{Fault, Fields, Place, Schema, column_named};
 use super::layout::{Frame, Layout};
 use super::line::without_line_end;
+use super::parquet::Types;
 use super::records::Record;
 use crate::error::{Error, Result};
 use crate::escape::excerpt;
@@ -20,9 +21,24 @@ pub(crate) struct Source {
     /// It has no record and no header, so it fits in with any other.
     pub is_empty: bool,
     pub(super) has_byte_order_mark: bool,
+    /// Those of a Parquet file's columns.
+    #[cfg_attr(not(feature = "parquet"), allow(dead_code))]
+    pub types: Option<Types>,
 }
 
 impl Source {
+    pub(super) fn new(name: String, layout: Box<dyn Layout>) -> Source {
+        Source {
+            name,
+            layout,
+            preamble_lines: 0,
+            skipped_lines: 0,
+            is_empty: false,
+            has_byte_order_mark: false,
+            types: None,
+        }
+    }
+
     pub fn schema(&self) -> &Schema {
         self.layout.schema()
     }
@@ -66,7 +82,7 @@ impl Source {
     pub fn signature(&self) -> String {
         let (schema, layout) = (self.schema(), self.layout.name());
         let names = || (0..schema.names.len()).map(|at| schema.name_of(Place::Column(at)).to_string());
-        let columns = if self.layout.is_table() {
+        let columns = if self.layout.is_table() || self.layout.is_typed() {
             format!(" of {}", names().collect::<Vec<_>>().join(", "))
         } else {
             String::new()

@@ -22,6 +22,7 @@ pub(super) enum Wrapping {
     Gzip,
     Zstd,
     Zip,
+    Parquet,
     Utf16 { big_endian: bool },
     Unsupported(&'static str),
 }
@@ -42,7 +43,7 @@ impl Wrapping {
                 Wrapping::Unsupported("a bzip2 archive; pipe it through `bzip2 -dc`")
             }
             [b'7', b'z', 0xBC, 0xAF] => Wrapping::Unsupported("a 7z archive; unpack it first"),
-            [b'P', b'A', b'R', b'1'] => Wrapping::Unsupported("a Parquet file; save it as CSV"),
+            [b'P', b'A', b'R', b'1'] => Wrapping::Parquet,
             _ => Wrapping::None,
         };
         Ok((wrapping, magic))
@@ -66,6 +67,7 @@ fn unwrap<'a>(mut reader: Box<dyn Read + 'a>) -> io::Result<Box<dyn Read + 'a>> 
                 ));
             }
             Wrapping::Zip => return refuse("a zip archive, which can be read only as a file of its own"),
+            Wrapping::Parquet => return refuse("Parquet, which can be read only as a file of its own"),
             Wrapping::Unsupported(what) => return refuse(what),
         };
     }
@@ -107,7 +109,7 @@ impl Pump {
 
 pub(super) enum Stream {
     /// Plain text in a regular file, which never keeps a reader waiting.
-    File(File),
+    File(io::Take<File>),
     /// Anything else is read by a thread of its own, so that we can stop waiting for it.
     Pumped {
         blocks: Receiver<io::Result<Vec<u8>>>,

@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use crate::jobs::Summary;
 use crate::solver::Status;
-use crate::stats::{Finding, Grades, Verdict};
+use crate::stats::{Finding, Grades, Histogram, Verdict};
 
 /// Fields may be added within a version. None is ever removed or given another meaning.
 const VERSION: u32 = 1;
@@ -13,14 +13,9 @@ const VERSION: u32 = 1;
 pub fn json(summary: &Summary) -> String {
     let (stats, times) = (&summary.stats, &summary.stats.times);
     let guesses = stats.hardest.first().map(|hardest| {
-        json!({
-            "mean": stats.guesses.mean(),
-            "median": stats.guesses.quantile(0.5),
-            "p99": stats.guesses.quantile(0.99),
-            "max": stats.guesses.max(),
-            "max_file": hardest.file,
-            "max_line": hardest.line,
-        })
+        let mut guesses = json!({ "mean": stats.guesses.mean(), "max": stats.guesses.max(), "max_file": hardest.file, "max_line": hardest.line });
+        extend(&mut guesses, distribution(&stats.guesses));
+        guesses
     });
     let mut object = json!({
         "version": VERSION,
@@ -40,6 +35,7 @@ pub fn json(summary: &Summary) -> String {
             "writing": (times.format + times.write).as_secs_f64(),
         },
         "serial_seconds": { "reader": times.read.as_secs_f64(), "writer": times.write.as_secs_f64() },
+        "shard": summary.shard.as_ref().map(ToString::to_string),
         "guesses": guesses,
         "inputs": summary.inputs,
     });
@@ -58,7 +54,13 @@ pub fn json(summary: &Summary) -> String {
     format!("{object:#}\n")
 }
 
-fn extend(object: &mut Value, more: Value) {
+pub(super) fn distribution(guesses: &Histogram) -> Value {
+    let histogram: Map<String, Value> =
+        guesses.counts().map(|(guesses, puzzles)| (guesses.to_string(), puzzles.into())).collect();
+    json!({ "median": guesses.quantile(0.5), "p99": guesses.quantile(0.99), "histogram": histogram })
+}
+
+pub(super) fn extend(object: &mut Value, more: Value) {
     if let (Value::Object(object), Value::Object(more)) = (object, more) {
         object.extend(more);
     }

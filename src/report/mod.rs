@@ -17,6 +17,8 @@ mod bench;
 mod chart;
 mod html;
 mod json;
+#[cfg(feature = "unstable-bindings")]
+pub(crate) mod merge;
 mod page;
 mod text;
 mod units;

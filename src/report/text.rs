@@ -28,6 +28,7 @@ pub(super) fn facts(summary: &Summary) -> Vec<(&'static str, String)> {
         facts.push(("input", format!("... and {} more", grouped(more as u64))));
     }
 
+    facts.extend(summary.shard.iter().map(|shard| ("shard", shard.to_string())));
     let statuses = tally(Status::ALL.iter().map(|status| status.name()).zip(stats.statuses));
     facts.push(("records", grouped(stats.records) + if statuses.is_empty() { "" } else { ": " } + &statuses));
     if summary.command == "verify" {
@@ -126,6 +127,9 @@ fn describe(input: &InputSummary) -> String {
     parts.extend(input.solution_column.iter().map(|name| format!("solutions in \"{name}\"")));
     if input.skipped_lines > 0 {
         parts.push(format!("skipped {}", counted(input.skipped_lines, "leading line")));
+    }
+    if input.unsplit {
+        parts.push("cannot be split safely, so it is one shard".into());
     }
     parts.join("; ")
 }

@@ -19,19 +19,19 @@ impl Histogram {
     pub fn add(&mut self, value: u64) {
         match self.small.get_mut(value as usize) {
             Some(count) if value < 1 << EXACT_BITS => *count += 1,
-            _ => self.add_new(value),
+            _ => self.add_many(value, 1),
         }
     }
 
     #[cold]
-    fn add_new(&mut self, value: u64) {
+    pub fn add_many(&mut self, value: u64, count: u64) {
         if value < 1 << EXACT_BITS {
-            self.small.resize(value as usize, 0);
-            self.small.push(1);
+            self.small.resize(self.small.len().max(value as usize + 1), 0);
+            self.small[value as usize] += count;
         } else {
             let dropped = value.ilog2() + 1 - EXACT_BITS;
-            *self.large.entry(value >> dropped << dropped).or_default() += 1;
-            self.large_sum += u128::from(value);
+            *self.large.entry(value >> dropped << dropped).or_default() += count;
+            self.large_sum += u128::from(value) * u128::from(count);
             self.large_max = self.large_max.max(value);
         }
     }

@@ -18,3 +18,11 @@ pub(super) fn write_string(text: &[u8], out: &mut Vec<u8>) {
 pub(super) fn write_raw(json: &[u8], out: &mut Vec<u8>) {
     json.split(|byte| matches!(byte, b'\n' | b'\r')).for_each(|line| out.extend(line.trim_ascii()));
 }
+
+/// A member's name and the colon after it.
+pub(super) fn key(name: &str) -> Vec<u8> {
+    let mut key = Vec::new();
+    write_string(name.as_bytes(), &mut key);
+    key.push(b':');
+    key
+}

@@ -1,24 +1,34 @@
 //! Writing results: the formats, and output files that appear whole or not at all.
 
+mod columns;
 mod compress;
 mod csv;
 mod file;
 mod jsonl;
+mod page;
+#[cfg_attr(not(feature = "parquet"), path = "parquet_absent.rs")]
+mod parquet;
 mod plain;
+mod row;
 mod rows;
 mod sink;
 mod split;
+mod target;
 mod temporary;
 
 use std::path::Path;
 
+pub(crate) use self::columns::Columns;
 pub use self::file::abandon_outputs;
 pub(crate) use self::file::identity;
+pub(crate) use self::page::{Page, ResultColumns, Type};
 pub(crate) use self::plain::write_plain;
-pub(crate) use self::rows::{Columns, Replacement, RowWriter, Value};
+pub(crate) use self::row::{Value, write_results};
+pub(crate) use self::rows::{Replacement, RowWriter};
 pub use self::sink::Output;
 pub(crate) use self::sink::{Sink, commit_all};
 pub(crate) use self::split::RecordFile;
+pub(crate) use self::target::{FileTarget, Target};
 pub(crate) use self::temporary::TemporaryFile;
 use crate::names::named_enum;
 
@@ -41,6 +51,8 @@ named_enum! {
         Jsonl = "jsonl",
         /// Framed boards.
         Grid = "grid",
+        /// The same columns as CSV, with types.
+        Parquet = "parquet",
     }
 }
 
@@ -50,6 +62,7 @@ impl Format {
         match extension(compress::without_compression(path)).as_str() {
             "csv" => Format::Csv,
             "jsonl" | "ndjson" => Format::Jsonl,
+            "parquet" | "pq" => Format::Parquet,
             "grid" => Format::Grid,
             _ => Format::Lines,
         }
@@ -57,7 +70,7 @@ impl Format {
 
     /// Whether it carries the input's own columns.
     pub(crate) fn has_columns(self) -> bool {
-        matches!(self, Format::Csv | Format::Jsonl)
+        matches!(self, Format::Csv | Format::Jsonl | Format::Parquet)
     }
 }
 

@@ -1,124 +1,19 @@
-//! Rows of the formats that have columns: the input's own fields, then the job's results.
+//! Records as rows: their own fields, then the job's results.
 
-use std::sync::Arc;
-
-use super::csv::{self, Guard};
-use super::{Format, jsonl};
-use crate::escape::{decode, printable};
+use super::columns::{distinct_names, unused_name};
+use super::row::{Row, Value};
+use super::{Columns, Format, Page, jsonl};
+use crate::escape::printable;
 use crate::grid::Notation;
 use crate::read::{Field, Fields, Kind, Place, Source};
 
-/// One result of a job, for one record.
-#[derive(Clone, Copy)]
-pub(crate) enum Value<'a> {
-    Null,
-    Board(&'a [u8]),
-    Text(&'a str),
-    Number(u64),
-    Bool(bool),
-}
+const LEFT_OUT_NAMED: usize = 20;
 
 /// Boards to write in place of a record's own.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Replacement<'a> {
     pub puzzle: Option<&'a [u8]>,
     pub solution: Option<&'a [u8]>,
-}
-
-/// The columns of an output.
-pub(crate) struct Columns {
-    format: Format,
-    for_spreadsheet: bool,
-    /// The inputs' own, and whether each name comes from a table.
-    own: Vec<(Vec<u8>, bool)>,
-    results: &'static [&'static str],
-}
-
-/// The place among `own` of each of `names`. A repeated name takes the next column of that name.
-fn places(own: &[(Vec<u8>, bool)], names: &[Vec<u8>]) -> Vec<Option<usize>> {
-    let mut free = std::collections::HashMap::<&[u8], Vec<usize>>::new();
-    own.iter().enumerate().rev().for_each(|(at, (name, _))| free.entry(name).or_default().push(at));
-    names.iter().map(|name| free.get_mut(&name[..])?.pop()).collect()
-}
-
-/// Prefixes a result's name for as long as the input uses it.
-fn unused_name(name: &str, is_used: impl Fn(&[u8]) -> bool) -> String {
-    let mut name = name.to_owned();
-    while is_used(name.as_bytes()) {
-        name.insert_str(0, "sudomill_");
-    }
-    name
-}
-
-fn same_name(a: &[u8], b: &[u8]) -> bool {
-    a.trim_ascii().eq_ignore_ascii_case(b)
-}
-
-impl Columns {
-    /// Every column of every source, in order of appearance, and then the results.
-    pub fn new(
-        format: Format,
-        for_spreadsheet: bool,
-        sources: &[Arc<Source>],
-        results: &'static [&'static str],
-    ) -> Columns {
-        let mut own = Vec::new();
-        for source in sources {
-            let names = &source.schema().names;
-            let new = names.iter().zip(places(&own, names)).filter(|(_, place)| place.is_none());
-            own.extend(new.map(|(name, _)| (name.clone(), source.layout.is_table())));
-        }
-        Columns { format, for_spreadsheet, own, results }
-    }
-
-    pub fn format(&self) -> Format {
-        self.format
-    }
-
-    fn guard(&self, is_from_table: bool) -> Guard {
-        match (self.for_spreadsheet, is_from_table) {
-            (true, _) => Guard::Everything,
-            (false, true) => Guard::Nothing,
-            (false, false) => Guard::Formulas,
-        }
-    }
-
-    fn result_names(&self) -> impl Iterator<Item = String> {
-        self.results
-            .iter()
-            .map(|name| unused_name(name, |name| self.own.iter().any(|(own, _)| same_name(own, name))))
-    }
-
-    /// What comes before the first row.
-    pub fn header(&self) -> Vec<u8> {
-        let mut header = Vec::new();
-        if self.format == Format::Csv {
-            let results = self.result_names().map(|name| (name.into_bytes(), false));
-            for (name, is_from_table) in self.own.iter().cloned().chain(results) {
-                csv::write_cell(&name, self.guard(is_from_table), &mut header);
-                header.push(b',');
-            }
-            header.pop().inspect(|_| header.push(b'\n'));
-        }
-        header
-    }
-
-    /// Writes a row that has results only.
-    pub fn write_results(&self, notation: Notation, values: &[Value<'_>], out: &mut Vec<u8>) {
-        let mut row = Row { columns: self, notation, start: out.len(), out, spelled: &mut Vec::new() };
-        self.results
-            .iter()
-            .zip(values)
-            .for_each(|(name, value)| row.value(&json_key(name.as_bytes()), *value));
-        row.end();
-    }
-}
-
-fn json_key(name: &[u8]) -> Vec<u8> {
-    let mut key = Vec::new();
-    jsonl::write_string(name, &mut key);
-    key.push(b':');
-    key
 }
 
 /// Writes the rows of one source.
@@ -129,83 +24,74 @@ pub(crate) struct RowWriter<'a> {
     own: Vec<(Option<usize>, Vec<u8>)>,
     result_names: Vec<String>,
     result_keys: Vec<Vec<u8>>,
+    /// The source's own values reach the output with their types, not through here.
+    is_carried: bool,
     fields: Fields<'a>,
-    spelled: Vec<u8>,
-    /// The names of fields that a CSV header had no column for.
+    room: Vec<u8>,
+    /// The names of fields that the output has no column for.
     pub left_out: Vec<String>,
 }
 
 impl<'a> RowWriter<'a> {
     pub fn new(columns: &'a Columns, source: &'a Source) -> Self {
-        let names = &source.schema().names;
-        let mut own = vec![(None, Vec::new()); columns.own.len()];
-        let (mut left_out, mut keys) = (Vec::new(), std::collections::HashSet::new());
-        for (field, (name, place)) in names.iter().zip(places(&columns.own, names)).enumerate() {
-            // An object needs a key of its own for each field.
-            let mut name =
-                if name.is_empty() { format!("column_{}", field + 1).into_bytes() } else { name.clone() };
-            while !keys.insert(name.clone()) {
-                name.extend(format!("_{}", field + 1).bytes());
-            }
-            match place {
-                Some(place) => own[place] = (Some(field), json_key(&name)),
-                None if columns.format == Format::Jsonl => own.push((Some(field), json_key(&name))),
-                None => left_out.push(printable(&decode(&name))),
+        let names: Vec<String> = distinct_names(source.schema().names.iter().map(Vec::as_slice)).collect();
+        let (mut fields, mut left_out) = (columns.fields_of(source), Vec::new());
+        for (field, _) in columns.places_of(source).iter().enumerate().filter(|(_, place)| place.is_none()) {
+            match columns.format() {
+                Format::Jsonl => fields.push(Some(field)),
+                _ => left_out.push(printable(&names[field])),
             }
         }
+        let is_own = |name: &str| names.iter().any(|own| own == name);
         let result_names: Vec<String> =
-            columns.result_names().map(|name| unused_name(&name, |name| keys.contains(name))).collect();
-        let result_keys = result_names.iter().map(|name| json_key(name.as_bytes())).collect();
+            columns.results().map(|(name, _)| unused_name(&name, is_own)).collect();
         RowWriter {
             columns,
             source,
-            own,
+            own: fields
+                .into_iter()
+                .map(|field| (field, field.map_or(Vec::new(), |at| jsonl::key(&names[at]))))
+                .collect(),
+            result_keys: result_names.iter().map(|name| jsonl::key(name)).collect(),
             result_names,
-            result_keys,
+            is_carried: source.layout.is_typed() && columns.format() == Format::Parquet,
             fields: Fields::default(),
-            spelled: Vec::new(),
+            room: Vec::new(),
             left_out,
         }
     }
 
+    /// `line` is the record's within its batch.
+    #[inline]
     pub fn write(
         &mut self,
         record: &'a [u8],
+        line: u64,
         replacement: Replacement<'_>,
         values: &[Value<'_>],
-        out: &mut Vec<u8>,
+        page: &mut Page,
     ) {
-        let (schema, is_json) = (self.source.schema(), self.columns.format == Format::Jsonl);
         self.fields.clear();
-        // A record that cannot be taken apart has been reported, and what was saved of it is written.
-        _ = self.source.layout.split(record, &mut self.fields);
-        for (place, board) in
-            [(Some(schema.puzzle), replacement.puzzle), (schema.solution, replacement.solution)]
-        {
-            if let (Some(place), Some(board)) = (place, board) {
-                replace(&mut self.fields.known, place, schema.notation, board);
-            }
+        if !self.is_carried || replacement.puzzle.is_some() {
+            self.take_apart(record, replacement);
         }
-
-        let mut row = Row {
-            columns: self.columns,
-            notation: schema.notation,
-            start: out.len(),
-            out,
-            spelled: &mut self.spelled,
+        let (schema, format) = (self.source.schema(), self.columns.format());
+        let mut row = Row::new(self.columns, schema.notation, line, page, &mut self.room);
+        let mut leave_out = |name: &str| {
+            if self.left_out.len() < LEFT_OUT_NAMED && !self.left_out.contains(&printable(name)) {
+                self.left_out.push(printable(name));
+            }
         };
         for (field, key) in &self.own {
             row.field(key, field.and_then(|at| self.fields.known.get(at)).unwrap_or(&Field::default()));
         }
         for (name, field) in &self.fields.late {
-            if is_json {
-                let clashes = self.result_names.contains(name);
-                row.field(
-                    &json_key(if clashes { format!("input_{name}") } else { name.clone() }.as_bytes()),
-                    field,
-                );
-            } else if self.left_out.len() < 20 && !self.left_out.contains(&printable(name)) {
-                self.left_out.push(printable(name));
+            match format {
+                Format::Jsonl if self.result_names.contains(name) => {
+                    row.field(&jsonl::key(&format!("input_{name}")), field)
+                }
+                Format::Jsonl => row.field(&jsonl::key(name), field),
+                _ => leave_out(name),
             }
         }
         self.result_keys.iter().zip(values).for_each(|(key, value)| row.value(key, *value));
@@ -213,13 +99,42 @@ impl<'a> RowWriter<'a> {
         let used =
             self.fields.known.iter().rposition(|field| !field.text.is_empty()).map_or(0, |last| last + 1);
         for at in schema.names.len()..used {
-            row.field(&json_key(format!("column_{}", at + 1).as_bytes()), &self.fields.known[at]);
+            let name = format!("column_{}", at + 1);
+            if format == Format::Parquet {
+                leave_out(&name)
+            } else {
+                row.field(&jsonl::key(&name), &self.fields.known[at])
+            }
         }
         row.end();
     }
+
+    fn take_apart(&mut self, record: &'a [u8], replacement: Replacement<'_>) {
+        let schema = self.source.schema();
+        // A record that cannot be taken apart has been reported, and what was saved of it is written.
+        _ = self.source.layout.split(record, &mut self.fields);
+        if self.is_carried {
+            self.fields.known.iter_mut().for_each(|field| field.kind = Kind::Absent);
+        }
+        for (place, board) in
+            [(Some(schema.puzzle), replacement.puzzle), (schema.solution, replacement.solution)]
+        {
+            match (place, board) {
+                (Some(place), Some(board)) => replace(&mut self.fields.known, place, schema.notation, board),
+                // The first records had no solutions, so this one's is among its late fields.
+                (None, Some(board)) => {
+                    let late = self.fields.late.iter_mut().filter(|(name, _)| name == "solution");
+                    late.for_each(|(_, field)| {
+                        *field = Field::new(Kind::Text, schema.notation.to_text(board).into_bytes())
+                    });
+                }
+                _ => {}
+            }
+        }
+    }
 }
 
-/// Puts another board in a record's fields, spelled with the same blank where that is plain.
+/// Puts another board in a record's fields, spelled as the old one was as far as that is plain.
 fn replace(fields: &mut [Field<'_>], place: Place, notation: Notation, board: &[u8]) {
     let (first, width) = match place {
         Place::Column(at) => (at, board.len()),
@@ -228,83 +143,22 @@ fn replace(fields: &mut [Field<'_>], place: Place, notation: Notation, board: &[
     let Some(fields) = fields.get_mut(first..first + board.len() / width) else { return };
     let uses_zeros =
         notation.value(b'0') == Some(0) && !fields.iter().any(|field| field.text.contains(&b'.'));
+    let symbol = |&digit: &u8| if digit == 0 && uses_zeros { b'0' } else { notation.symbol(digit) };
     for (field, cells) in fields.iter_mut().zip(board.chunks(width)) {
-        let symbol = |&digit: &u8| if digit == 0 && uses_zeros { b'0' } else { notation.symbol(digit) };
+        // Lists and rows keep their punctuation, if just one character stands for each cell in them.
+        let is_cell = |byte: &u8| notation.value(*byte).is_some();
+        if field.kind != Kind::Absent && field.text.iter().filter(|byte| is_cell(byte)).count() == width {
+            field
+                .text
+                .to_mut()
+                .iter_mut()
+                .filter(|byte| is_cell(byte))
+                .zip(cells)
+                .for_each(|(byte, digit)| *byte = symbol(digit));
+            if field.kind != Kind::Json || !field.text[0].is_ascii_digit() || width == 1 {
+                continue;
+            }
+        }
         *field = Field::new(Kind::Text, cells.iter().map(symbol).collect::<Vec<u8>>());
-    }
-}
-
-/// One row in the making. Every field is followed by a comma, and `end` takes the last one back.
-struct Row<'a> {
-    columns: &'a Columns,
-    notation: Notation,
-    out: &'a mut Vec<u8>,
-    start: usize,
-    spelled: &'a mut Vec<u8>,
-}
-
-impl Row<'_> {
-    fn is_json(&self) -> bool {
-        self.columns.format == Format::Jsonl
-    }
-
-    fn put(&mut self, key: &[u8], kind: Kind, text: &[u8]) {
-        if self.is_json() {
-            self.out.extend((self.out.len() == self.start).then_some(b'{'));
-            self.out.extend(key);
-            if kind == Kind::Json {
-                jsonl::write_raw(text, self.out)
-            } else {
-                jsonl::write_string(text, self.out)
-            }
-        } else if kind != Kind::Json || text != b"null" {
-            csv::write_cell(text, self.columns.guard(kind == Kind::Cell), self.out);
-        }
-        self.out.push(b',');
-    }
-
-    fn board(&mut self, key: &[u8], cells: &[u8]) {
-        let mut spelled = std::mem::take(self.spelled);
-        spelled.clear();
-        self.notation.spell(cells, &mut spelled);
-        self.put(key, Kind::Text, &spelled);
-        *self.spelled = spelled;
-    }
-
-    fn field(&mut self, key: &[u8], field: &Field<'_>) {
-        let size = self.notation.shape.cells();
-        match field.kind {
-            Kind::Absent if self.is_json() => {}
-            Kind::Board if field.text.len() != size || csv::is_formula(&field.text) => {
-                let mut cells = vec![0; size];
-                match self.notation.read(&field.text, &mut cells) {
-                    Ok(()) => self.board(key, &cells),
-                    Err(_) => self.put(key, Kind::Text, &field.text),
-                }
-            }
-            kind => self.put(key, kind, &field.text),
-        }
-    }
-
-    fn value(&mut self, key: &[u8], value: Value<'_>) {
-        match value {
-            Value::Null => self.put(key, Kind::Json, b"null"),
-            Value::Board(cells) => self.board(key, cells),
-            Value::Text(text) => self.put(key, Kind::Text, text.as_bytes()),
-            Value::Number(number) => self.put(key, Kind::Json, itoa::Buffer::new().format(number).as_bytes()),
-            Value::Bool(yes) => self.put(key, Kind::Json, if yes { b"true" } else { b"false" }),
-        }
-    }
-
-    fn end(self) {
-        let ending: &[u8] = match (self.is_json(), self.out.len() - self.start) {
-            (true, 0) => b"{}\n",
-            (true, _) => b"}\n",
-            // An empty line would be no row at all.
-            (false, 0 | 1) => b"\"\"\n",
-            (false, _) => b"\n",
-        };
-        self.out.truncate(self.start.max(self.out.len().saturating_sub(1)));
-        self.out.extend(ending);
     }
 }

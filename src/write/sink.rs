@@ -84,6 +84,11 @@ impl Sink {
         outcome.map_err(|cause| self.failed(&cause))
     }
 
+    /// The error for results that its format cannot hold.
+    pub(super) fn unwritable(&self, cause: &dyn std::error::Error) -> Error {
+        Error::usage(format_args!("cannot write {}: {cause}", self.output.name()))
+    }
+
     fn failed(&self, cause: &io::Error) -> Error {
         Error::io("write", self.output.name(), cause)
     }

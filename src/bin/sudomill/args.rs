@@ -1,5 +1,6 @@
 //! The commands and their own flags.
 
+use std::io::{Write, stdout};
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
@@ -8,10 +9,12 @@ use sudomill::jobs::{Task, Verify};
 use super::bench::BenchArgs;
 use super::collections::{AugmentArgs, DedupeArgs, GenerateArgs, ScoreArgs};
 use super::job::{Files, Searching};
+use super::manual;
 
 /// Solves, verifies and benchmarks large Sudoku collections
 #[derive(Parser)]
 #[command(
+    name = "sudomill",
     version,
     max_term_width = 110,
     after_help = "\
@@ -90,6 +93,19 @@ Examples:
   sudomill bench hard.txt --threads 1 --against 'qqwing --solve --count-solutions --one-line < {input}'
   sudomill bench --json new.json --baseline old.json")]
     Bench(BenchArgs),
+
+    /// Print a script that completes commands and flags in a shell
+    #[command(
+        after_help = "Example:\n  sudomill completions bash > ~/.local/share/bash-completion/completions/sudomill"
+    )]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+
+    /// Print the man page
+    #[command(after_help = "Example:\n  sudomill man | man -l -")]
+    Man,
 }
 
 #[derive(Args)]
@@ -128,11 +144,18 @@ pub struct CountArgs {
     searching: Searching,
 }
 
+fn print(text: &[u8]) -> anyhow::Result<bool> {
+    stdout().write_all(text)?;
+    Ok(true)
+}
+
 impl Command {
     /// Returns whether all is well.
     pub fn run(self) -> anyhow::Result<bool> {
         let job = match self {
             Command::Bench(bench) => return bench.run(),
+            Command::Completions { shell } => return print(&manual::completions(shell)),
+            Command::Man => return print(&manual::man_page()?),
             Command::Solve(SolveArgs { first, searching }) => {
                 let mut job = searching.into_job(Task::Solve)?;
                 job.settings.solver = job.settings.solver.prove_unique(!first);

@@ -3,7 +3,7 @@
 use std::io::IsTerminal;
 
 use clap::Args;
-use sudomill::jobs::{self, Format, Input, Output, Settings, Task};
+use sudomill::jobs::{self, Format, Input, Output, Settings, Shard, Task};
 
 use super::console::Console;
 use super::flags::{InputFlags, OutputFlags, SolverFlags};
@@ -34,6 +34,9 @@ pub struct Files {
     /// One puzzle, instead of files
     #[arg(long, value_name = "TEXT", conflicts_with = "files", allow_hyphen_values = true)]
     puzzle: Option<String>,
+    /// Take only part I of N, counting from 1. The outputs of all, in order, are that of the whole
+    #[arg(long, value_name = "I/N", help_heading = "Work")]
+    shard: Option<Shard>,
     #[command(flatten)]
     input: InputFlags,
     #[command(flatten)]
@@ -43,6 +46,7 @@ pub struct Files {
 impl Files {
     pub fn into_job(self, task: Task) -> anyhow::Result<Job> {
         let mut job = Job::new(task, self.output)?;
+        job.settings.shard = self.shard;
         self.input.apply(&mut job.settings);
         if let Some(puzzle) = self.puzzle {
             job.settings.inputs = vec![Input::Puzzle(puzzle)];

@@ -6,7 +6,9 @@ mod collections;
 mod console;
 mod flags;
 mod job;
+mod manual;
 
+use std::ffi::OsString;
 use std::io::{ErrorKind::BrokenPipe, Write};
 use std::process::ExitCode;
 
@@ -21,10 +23,15 @@ const FAILED: u8 = 2;
 const INTERRUPTED: u8 = 130;
 
 fn main() -> ExitCode {
-    let command = Cli::parse().command;
+    run(std::env::args_os().collect()).into()
+}
+
+/// Returns the exit status. The Python package calls this too.
+pub fn run(arguments: Vec<OsString>) -> u8 {
+    let command = Cli::parse_from(arguments).command;
     // What a cut-short check did not reach may have been faulty.
     let when_pipe_closes = if matches!(command, Command::Verify(_)) { FAILED } else { ALL_WELL };
-    ExitCode::from(match run(command) {
+    match execute(command) {
         Ok(true) => ALL_WELL,
         Ok(false) => BAD_RECORDS,
         Err(error) if is_closed_pipe(&error) => when_pipe_closes,
@@ -32,7 +39,7 @@ fn main() -> ExitCode {
             _ = writeln!(std::io::stderr(), "sudomill: {error:#}");
             FAILED
         }
-    })
+    }
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
@@ -41,7 +48,7 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
 }
 
 /// Returns whether all is well.
-fn run(command: Command) -> anyhow::Result<bool> {
+fn execute(command: Command) -> anyhow::Result<bool> {
     // Exiting from the handler's thread works even while others are in a search or a blocked call.
     ctrlc::set_handler(|| {
         jobs::abandon_outputs();

@@ -17,11 +17,20 @@ use crate::names::named_enum;
 use crate::pipeline::{self, Fed};
 use crate::solver::{Solver, Status};
 use crate::stats::Stats;
-use crate::write::{Columns, Sink, Value, write_plain};
+use crate::write::{
+    Columns, FileTarget, Page, ResultColumns, Sink, Target, Type, Value, write_plain, write_results,
+};
 
 /// A request is out of reach once this many attempts in a row have made nothing new.
 const PATIENCE: u64 = 250_000;
 const BATCH: u64 = 4096;
+const COLUMNS: ResultColumns = &[
+    ("puzzle", Type::Board),
+    ("solution", Type::Board),
+    ("status", Type::Text),
+    ("guesses", Type::Number),
+    ("clues", Type::Number),
+];
 
 named_enum! {
     /// A symmetry of the pattern of clues.
@@ -122,23 +131,34 @@ struct Slot {
     time: Duration,
 }
 
-pub(super) fn run(request: &Generate, settings: &Settings, observer: &mut dyn Observer) -> Result<Summary> {
+pub(super) fn run(
+    request: &Generate,
+    settings: &Settings,
+    target: Option<&mut dyn Target>,
+    observer: &mut dyn Observer,
+) -> Result<Summary> {
     request.check()?;
+    if settings.shard.is_some() {
+        return Err(Error::usage(
+            "generate cannot be split into shards; give each process a seed of its own",
+        ));
+    }
     let (start, threads, stop) =
         (Instant::now(), resolve_threads(settings.threads)?, settings.solver.cancel.child());
     let solver = Solver::new().simd(settings.solver.simd).map_err(Error::usage)?.cancel_with(stop.clone());
     let views = Views::open(&settings.views, [], vec![settings.output.clone()])?;
-    let names = &["puzzle", "solution", "status", "guesses", "clues"];
-    let columns = Columns::new(settings.resolved_format(), settings.spreadsheet, &[], names);
+    let columns = Columns::new(settings.resolved_format(), settings.spreadsheet, &[], COLUMNS);
+    let mut file = FileTarget::new(Sink::open(&settings.output)?);
+    let target = target.map_or(&mut file as &mut dyn Target, |target| target);
+    target.begin(&columns, true)?;
     let mut shelf = Shelf {
         request,
-        sink: Sink::open(&settings.output)?,
+        target,
         columns,
         seen: Seen::default(),
         stats: Stats::default(),
         fruitless_since: 0,
     };
-    shelf.sink.write(&shelf.columns.header())?;
 
     // Small requests start with small batches.
     let (mut next, smallest) = (0, request.count.div_ceil(threads as u64).max(16));
@@ -163,7 +183,7 @@ pub(super) fn run(request: &Generate, settings: &Settings, observer: &mut dyn Ob
     if shelf.stats.records < request.count {
         outcome?;
     }
-    shelf.sink.finish()?;
+    let sink = shelf.target.finish()?;
     let summary = Summary {
         command: "generate",
         stats: shelf.stats,
@@ -172,15 +192,16 @@ pub(super) fn run(request: &Generate, settings: &Settings, observer: &mut dyn Ob
         time: start.elapsed(),
         threads,
         solver,
+        shard: None,
     };
-    views.commit(&summary, vec![shelf.sink])?;
+    views.commit(&summary, Vec::from_iter(sink))?;
     Ok(summary)
 }
 
 /// Takes the new puzzles in the order of their attempts.
 struct Shelf<'a> {
     request: &'a Generate,
-    sink: Sink,
+    target: &'a mut dyn Target,
     columns: Columns,
     seen: Seen,
     stats: Stats,
@@ -189,7 +210,7 @@ struct Shelf<'a> {
 
 impl Shelf<'_> {
     fn take(&mut self, slot: &Slot) -> Result<()> {
-        let (start, mut bytes, mut stats) = (Instant::now(), Vec::new(), Stats::default());
+        let (start, mut page, mut stats) = (Instant::now(), Page::default(), Stats::default());
         let notation = Notation::from(self.request.shape);
         for made in &slot.made {
             let (puzzle, line) =
@@ -213,12 +234,12 @@ impl Shelf<'_> {
                     guesses,
                     clues,
                 ];
-                self.columns.write_results(notation, &values, &mut bytes);
+                write_results(&self.columns, notation, &values, &mut page);
             } else {
-                write_plain(self.columns.format(), notation, Some(puzzle.cells), None, &mut bytes);
+                write_plain(self.columns.format(), notation, Some(puzzle.cells), None, &mut page.bytes);
             }
         }
-        self.sink.write(&bytes)?;
+        self.target.write(&page, &self.columns, None)?;
         stats.hardest.iter_mut().for_each(|exhibit| exhibit.file = "<generated>".into());
         (stats.times.solve, stats.times.write) = (slot.time, start.elapsed());
         self.stats.merge(stats);

@@ -6,10 +6,10 @@ mod runs;
 use self::names::{PUZZLE_NAMES, SOLUTION_NAMES, SURE_PUZZLE_NAMES, mentions_puzzles, rank};
 pub(super) use self::names::{is_puzzle_name, is_solution_name};
 use super::ReadOptions;
-use super::fields::{Field, Place, Schema};
+use super::fields::{Field, Place, Schema, column_named};
 use super::line::trim;
 use super::look::Look;
-use crate::escape::{decode, excerpt};
+use crate::escape::excerpt;
 use crate::grid::Notation;
 
 /// What the first rows of a column hold.
@@ -49,7 +49,10 @@ pub(super) struct Sample<'a> {
 impl Sample<'_> {
     /// `None` if no column holds boards. The error is an ambiguity, or a flag that names no column.
     pub fn schema(&self, options: &ReadOptions) -> Result<Option<Schema>, String> {
-        let census = self.census();
+        let mut census = self.census();
+        if let Some(reserved) = options.reserved_column.as_ref().and_then(|name| self.column_named(name)) {
+            census[reserved] = Census { filled: 1, cells: census[reserved].cells, ..Census::default() };
+        }
         let choice = Choice { sample: self, census: &census };
         let (puzzle, solution_run) = match &options.column {
             Some(flag) => (choice.flagged(flag, "--column")?, None),
@@ -76,6 +79,10 @@ impl Sample<'_> {
             (0..census.len()).map(name).collect()
         });
         Ok(Some(Schema { notation: self.notation, names, puzzle, solution, solution_doubt }))
+    }
+
+    fn column_named(&self, wanted: &str) -> Option<usize> {
+        column_named(self.names.as_deref().unwrap_or_default(), self.width(), wanted)
     }
 
     /// The number of names, or else the commonest number of fields.
@@ -153,14 +160,10 @@ impl Choice<'_> {
 
     /// The column that a flag gives by its name, by its name in another letter case, or by its number.
     fn flagged(&self, wanted: &str, flag: &str) -> Result<Place, String> {
-        let names = || self.sample.names.iter().flatten().map(|name| decode(trim(name)));
-        let column = (names().position(|name| name == wanted))
-            .or_else(|| names().position(|name| name.to_lowercase() == wanted.to_lowercase()))
-            .or_else(|| wanted.parse::<usize>().ok()?.checked_sub(1).filter(|&at| at < self.census.len()))
-            .ok_or_else(|| {
-                let all = self.list(&self.columns(|_| true));
-                format!("{flag} {} names none of its columns, which are {all}", excerpt(wanted.as_bytes()))
-            })?;
+        let column = self.sample.column_named(wanted).ok_or_else(|| {
+            let all = self.list(&self.columns(|_| true));
+            format!("{flag} {} names none of its columns, which are {all}", excerpt(wanted.as_bytes()))
+        })?;
         Ok(if self.starts_run(column) { Place::Run(column) } else { Place::Column(column) })
     }
 

@@ -33,7 +33,7 @@ impl Detector<'_> {
         let table =
             |delimiters| self.table(delimiters)?.map(|table| table.trial).ok_or_else(|| missing("a table"));
         match self.options.format {
-            InputFormat::Auto => self.best_of_all(),
+            InputFormat::Auto | InputFormat::Parquet => self.best_of_all(),
             InputFormat::Lines => self.lines(),
             InputFormat::Csv => table(DELIMITERS),
             InputFormat::Tsv => table(b"\t"),

@@ -8,8 +8,10 @@ mod trial;
 use self::detector::Detector;
 pub(super) use self::trial::Trial;
 use super::ReadOptions;
-use super::layout::single;
-use super::line::Rest;
+use super::columns::{Sample, is_puzzle_name};
+use super::fields::{Field, Place, Schema};
+use super::layout::{Layout, rows, single};
+use super::line::{Rest, lines};
 use crate::grid::{Notation, Shape};
 
 /// The other sizes are many, so they get only this much of a large sample. It holds any one board.
@@ -47,12 +49,41 @@ pub(super) fn detect(sample: &[u8], rest: Rest, options: &ReadOptions) -> Result
 /// The sample as one puzzle.
 pub(super) fn detect_single(sample: &[u8], options: &ReadOptions) -> Trial {
     let read_in = |notation| Trial::new(single::candidate(notation), sample, Rest::None);
-    let likeliest = options.shape.unwrap_or(Shape::CLASSIC);
-    std::iter::once(likeliest)
-        .chain(other_shapes(options))
-        .filter_map(|shape| in_best_alphabet(shape, |notation| Ok(read_in(notation))).ok())
-        .find(|trial| trial.puzzles() > 0)
-        .unwrap_or_else(|| read_in(likeliest.into()))
+    in_any_shape(options, |notation| Ok(read_in(notation)))
+        .unwrap_or_else(|| read_in(options.shape.unwrap_or_default().into()))
+}
+
+/// The layout of a typed table, from the names of its columns and the text of its first rows.
+pub(super) fn detect_rows(
+    kind: &'static str,
+    names: Vec<Vec<u8>>,
+    sample: &[u8],
+    options: &ReadOptions,
+) -> Result<Box<dyn Layout>, String> {
+    let fields: Vec<Vec<Field<'_>>> =
+        lines(sample, Rest::None).map(|line| rows::fields_of(line.text)).collect();
+    let read_in = |notation| {
+        // With no board in sight, a name is still enough to call every row malformed.
+        let by_name = names.iter().position(|name| is_puzzle_name(name)).map(|column| Schema {
+            names: names.clone(),
+            puzzle: Place::Column(column),
+            ..Schema::with_names(notation, [])
+        });
+        let schema =
+            Sample { notation, names: Some(names.clone()), rows: &fields }.schema(options)?.or(by_name);
+        let schema =
+            schema.ok_or("no puzzle found in its columns; puzzles must be strings or lists, not numbers")?;
+        Ok(Trial::new(rows::candidate(kind, schema), sample, Rest::None))
+    };
+    let trial = in_any_shape(options, read_in)
+        .map_or_else(|| read_in(options.shape.unwrap_or_default().into()), Ok)?;
+    Ok(trial.candidate.layout)
+}
+
+/// The first shape in which there are puzzles.
+fn in_any_shape(options: &ReadOptions, read_in: impl Fn(Notation) -> Result<Trial, String>) -> Option<Trial> {
+    let shapes = std::iter::once(options.shape.unwrap_or_default()).chain(other_shapes(options));
+    shapes.filter_map(|shape| in_best_alphabet(shape, &read_in).ok()).find(|trial| trial.puzzles() > 0)
 }
 
 /// The shapes to try after the likeliest: none, if a flag has named that.

@@ -1,6 +1,6 @@
 //! How well one layout reads the start of a file.
 
-use crate::grid::find_clash;
+use crate::grid::{find_clash, givens_of};
 use crate::read::fields::Fields;
 use crate::read::layout::{Candidate, Scan, paired};
 use crate::read::line::Rest;
@@ -33,7 +33,9 @@ impl Trial {
             let (mut fields, mut cells) = (Fields::default(), vec![0; shape.cells()]);
             let record = &text[span.start..span.end];
             let outcome = layout.split(record, &mut fields);
-            if outcome.and_then(|()| schema.read(schema.puzzle, &fields, &mut cells)).is_err() {
+            if let Some(marks) = schema.read_marks(&fields) {
+                cells = givens_of(&marks).into();
+            } else if outcome.and_then(|()| schema.read(schema.puzzle, &fields, &mut cells)).is_err() {
                 let mut looks = fields.known.iter().map(|field| Look::of(schema.notation, &field.text));
                 damaged += usize::from(looks.any(|look| look != Look::Other));
                 boards.push(None);

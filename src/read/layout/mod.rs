@@ -4,6 +4,7 @@ pub(super) mod blocks;
 pub(super) mod json;
 pub(super) mod lines;
 pub(super) mod paired;
+pub(super) mod rows;
 pub(super) mod single;
 pub(super) mod table;
 pub(super) mod xml;
@@ -67,6 +68,11 @@ pub(crate) trait Layout: Send + Sync {
 
     /// Whether it is delimited text, whose cells another table takes unchanged.
     fn is_table(&self) -> bool {
+        false
+    }
+
+    /// Whether its text was made from typed columns, and is no file's own.
+    fn is_typed(&self) -> bool {
         false
     }
 

@@ -1,0 +1,43 @@
+//! Running a job without the GIL, and still answering Ctrl-C.
+
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::Duration;
+
+use pyo3::exceptions::{PyKeyboardInterrupt, PyValueError};
+use pyo3::prelude::*;
+use sudomill::Cancel;
+use sudomill::jobs::{Error, ErrorKind, Settings};
+
+const SIGNAL_POLL: Duration = Duration::from_millis(50);
+
+/// Python runs signal handlers only on its main thread, so the job gets another and this one watches.
+/// No thread outlives the call, which is what keeps a later fork safe.
+pub fn interruptibly<T: Send>(
+    py: Python<'_>,
+    mut settings: Settings,
+    job: impl FnOnce(&Settings) -> Result<T, Error> + Send,
+) -> PyResult<T> {
+    let cancel = Cancel::new();
+    settings.solver = settings.solver.cancel_with(cancel.clone());
+    py.detach(|| {
+        std::thread::scope(|scope| {
+            let (running, ended) = channel::<()>();
+            let worker = scope.spawn(move || {
+                let _until_it_ends = running;
+                job(&settings)
+            });
+            while ended.recv_timeout(SIGNAL_POLL) == Err(RecvTimeoutError::Timeout) {
+                Python::attach(|py| py.check_signals()).inspect_err(|_| cancel.cancel())?;
+            }
+            worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).map_err(to_exception)
+        })
+    })
+}
+
+fn to_exception(error: Error) -> PyErr {
+    match error.kind() {
+        ErrorKind::Io(kind) => std::io::Error::new(kind, error.to_string()).into(),
+        ErrorKind::Cancelled => PyKeyboardInterrupt::new_err(()),
+        _ => PyValueError::new_err(error.to_string()),
+    }
+}

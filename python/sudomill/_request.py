@@ -1,0 +1,42 @@
+"""Keyword arguments as the JSON that the Rust side reads."""
+
+import json
+import operator
+import os
+from collections.abc import Iterable
+from typing import Any, TypeAlias
+
+Path: TypeAlias = "str | os.PathLike[str]"
+Paths: TypeAlias = "Path | Iterable[Path]"
+Summary: TypeAlias = dict[str, Any]
+
+_LEAST = {"threads": 0, "size": 4, "max_guesses": 0, "limit": 1, "copies": 1, "count": 0, "seed": 0, "min_guesses": 0}
+_SWITCHES = {"first", "duplicates", "minimal"}
+_PATHS = {"output", "keep", "rejects", "report"}
+
+
+def whole_number(name: str, value: Any, least: int) -> int:
+    try:
+        number = operator.index(value)
+    except TypeError:
+        raise TypeError(f"{name} must be an integer, not {type(value).__name__}") from None
+    if not least <= number < 2**64:
+        raise ValueError(f"{name} must be at least {least} and fit in 64 bits, not {number}")
+    return number
+
+
+def path_list(paths: Paths) -> list[str]:
+    return [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+
+
+def _checked(name: str, value: Any) -> Any:
+    if name in _LEAST:
+        return whole_number(name, value, _LEAST[name])
+    if name in _SWITCHES:
+        return bool(value)
+    return os.fspath(value) if name in _PATHS else value
+
+
+def request(task: str, **options: Any) -> str:
+    given = {name: _checked(name, value) for name, value in options.items() if value is not None}
+    return json.dumps({"task": task, **given})

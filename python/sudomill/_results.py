@@ -1,0 +1,73 @@
+"""What the functions return.
+
+A field with a value for each puzzle has the form that the puzzles came in: a single value for a
+string, a list for a list, an array for an array, and a column for a column. A number that does not
+apply is -1. `summary` is what the command's `--summary-json` holds.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from ._request import Summary
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Result:
+    summary: Summary = field(repr=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Solved(_Result):
+    solutions: Any
+    """`None`, null or all zeros where there is none."""
+    status: Any
+    guesses: Any
+
+
+@dataclass(frozen=True, kw_only=True)
+class Counted(_Result):
+    counts: Any
+    capped: Any
+    """Whether counting stopped at the limit."""
+    status: Any
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    index: int
+    """The puzzle's position, from 0."""
+    finding: str
+    detail: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verified(_Result):
+    ok: Any
+    """Whether the puzzle has no finding."""
+    status: Any
+    findings: list[Finding]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Augmented(_Result):
+    puzzles: Any
+    """The copies of each puzzle, one after the other."""
+    solutions: Any
+    """`None` unless solutions were given."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scored(_Result):
+    verdict: Any
+    """`correct`, `wrong`, `changed-givens`, `unreadable`, or `malformed` for a bad puzzle."""
+    correct: int
+    share_correct: float | None
+    cell_accuracy: float | None
+    groups: dict[str, Summary]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Generated(_Result):
+    puzzles: Any
+    solutions: Any
+    guesses: Any

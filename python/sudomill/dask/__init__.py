@@ -1,0 +1,119 @@
+"""`solve` and `verify` on a Dask cluster. Install it as `sudomill[dask]`.
+
+The inputs and the output folder must have the same paths on every worker and on the client.
+"""
+
+import contextlib
+import json
+import os
+import time
+from collections.abc import Iterator
+from typing import Any
+
+from .. import _native
+from .._request import Path, Paths, Summary, path_list, request, whole_number
+from . import _folder
+
+try:
+    import distributed
+except ImportError as missing:
+    raise ImportError("sudomill.dask needs Dask: pip install 'sudomill[dask]'") from missing
+
+__all__ = ["solve", "verify"]
+
+_SHARD_BYTES = 64 << 20
+_SHARDS_PER_THREAD = 4
+_RETRIES = 2
+_MESSAGES_SHOWN = 20
+
+
+def solve(
+    paths: Paths,
+    output: Path,
+    *,
+    scheduler: Any = None,
+    shards: int | None = None,
+    format: str = "lines",
+    first: bool = False,
+    engine: str = "sliced",
+    max_guesses: int | None = None,
+    input_format: str = "auto",
+    column: str | None = None,
+    size: int | None = None,
+) -> Summary:
+    """Solves the files into numbered part files in the folder `output`, and returns the summary.
+
+    `scheduler` is an address or a `distributed.Client`; without one, a local cluster is started.
+    A rerun skips the parts that are finished. Besides what `solve_file` returns, the summary has
+    "parts" (their paths, in order), "parts_reused" and "unsplit" (the files that were one shard).
+    """
+    return _run("solve", **locals())
+
+
+def verify(
+    paths: Paths,
+    output: Path,
+    *,
+    scheduler: Any = None,
+    shards: int | None = None,
+    format: str = "lines",
+    minimal: bool = False,
+    engine: str = "sliced",
+    max_guesses: int | None = None,
+    input_format: str = "auto",
+    column: str | None = None,
+    solution_column: str | None = None,
+    size: int | None = None,
+) -> Summary:
+    """Like `solve`, with the findings in the part files."""
+    return _run("verify", **locals())
+
+
+@contextlib.contextmanager
+def _connect(scheduler: Any) -> Iterator[Any]:
+    if isinstance(scheduler, distributed.Client):
+        yield scheduler
+    elif scheduler is not None:
+        with distributed.Client(scheduler, set_as_default=False) as client:
+            yield client
+    else:
+        # Jobs release the GIL, so threads are enough, and a script needs no `__main__` guard.
+        local = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+        with (
+            distributed.LocalCluster(processes=False, protocol="tcp", **local) as cluster,
+            distributed.Client(cluster, set_as_default=False) as client,
+        ):
+            yield client
+
+
+def _run(task: str, paths: Paths, output: Path, scheduler: Any, shards: int | None, **options: Any) -> Summary:
+    start = time.monotonic()
+    job = json.loads(request(task, inputs=path_list(paths), **options))
+    if shards is not None:
+        shards = whole_number("shards", shards, 1)
+    folder = _folder.Folder(os.path.abspath(output), job, os.getcwd())
+    # Fails on a missing input or a bad option before a cluster is started for it.
+    _native.plan_shards(folder.request(), 1)
+    with _connect(scheduler) as client:
+        if shards is None and not folder.has_manifest():
+            threads = max(1, sum(client.nthreads().values()))
+            shards = max(_SHARDS_PER_THREAD * threads, folder.input_bytes() // _SHARD_BYTES)
+        plan = client.submit(folder.prepare, shards, pure=False).result()
+        parts = [folder.finished_part(number) for number in range(len(plan))]
+        futures = {
+            number: client.submit(folder.make_part, number, shard, pure=False, retries=_RETRIES)
+            for number, shard in enumerate(plan)
+            if parts[number] is None
+        }
+        try:
+            made = client.gather(futures)
+        finally:
+            client.cancel(list(futures.values()))
+    summaries = [part or made[number] for number, part in enumerate(parts)]
+    summary: Summary = json.loads(_native.merge_summaries([json.dumps(part) for part in summaries], time.monotonic() - start))
+    summary["messages"] = [message for part in summaries for message in part["messages"]][:_MESSAGES_SHOWN]
+    summary["parts"] = [folder.part_path(number) for number in range(len(plan))]
+    summary["parts_reused"] = len(plan) - len(futures)
+    summary["unsplit"] = [source["name"] for source in summary["inputs"] if source["unsplit"]]
+    folder.conclude(summary)
+    return summary

@@ -1,0 +1,84 @@
+"""The `sudomill-dask` command."""
+
+import argparse
+import json
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from .._request import Summary
+from . import solve, verify
+
+_EXAMPLES = """examples:
+  sudomill-dask solve puzzles.txt -o solved --scheduler tcp://scheduler:8786
+  sudomill-dask verify train.csv test.csv -o findings --shards 200
+"""
+
+
+def _parser() -> argparse.ArgumentParser:
+    layout = argparse.RawDescriptionHelpFormatter
+    description = "Solves or verifies Sudoku files on a Dask cluster. A rerun skips the finished parts."
+    parser = argparse.ArgumentParser("sudomill-dask", description=description, epilog=_EXAMPLES, formatter_class=layout)
+    commands = parser.add_subparsers(dest="command", required=True)
+    for name in ("solve", "verify"):
+        command = commands.add_parser(name, help=f"like sudomill {name}", epilog=_EXAMPLES, formatter_class=layout)
+        add = command.add_argument
+        add("paths", nargs="+", metavar="FILE")
+        add("-o", "--output", required=True, metavar="FOLDER", help="where the part files go")
+        add("--scheduler", metavar="ADDRESS", help="without one, a local cluster is started")
+        add("--shards", type=int, metavar="N", help="default: 4 for each thread, or one for each 64 MiB")
+        add("--format", default="lines", help="lines, csv, jsonl, grid or parquet")
+        add("--engine", default="sliced")
+        add("--max-guesses", type=int, metavar="N")
+        add("--input-format", default="auto", metavar="LAYOUT")
+        add("--column", metavar="NAME")
+        add("--size", type=int, metavar="SIDE")
+        add("--summary-json", type=Path, metavar="FILE")
+        add("-q", "--quiet", action="store_true", help="no summary")
+        if name == "solve":
+            add("--first", action="store_true")
+        else:
+            add("--minimal", action="store_true")
+            add("--solution-column", metavar="NAME")
+    return parser
+
+
+def _describe(summary: Summary) -> str:
+    def tally(counts: dict[str, int]) -> str:
+        return ", ".join(f"{count:,} {name}" for name, count in counts.items() if count) or "none"
+
+    lines = [f"input     {name}: cannot be split safely, so it was one shard" for name in summary["unsplit"]]
+    lines += [
+        f"parts     {len(summary['parts']):,}, of which {summary['parts_reused']:,} were already finished",
+        f"records   {summary['records']:,}: {tally(summary['statuses'])}",
+        f"findings  {tally(summary['findings'])}",
+        f"time      {summary['seconds']:.2f} s, {summary['puzzles_per_second']:,.0f} puzzles/s",
+    ]
+    return "\n".join(lines)
+
+
+def run(arguments: Sequence[str] | None) -> int:
+    options = vars(_parser().parse_args(arguments))
+    command, summary_json, quiet = (options.pop(name) for name in ("command", "summary_json", "quiet"))
+    try:
+        if summary_json and summary_json.exists() and any(map(summary_json.samefile, options["paths"])):
+            raise ValueError(f"{summary_json} is an input too, and would be overwritten")
+        summary = solve(**options) if command == "solve" else verify(**options)
+        if summary_json:
+            summary_json.write_text(json.dumps(summary, indent=2) + "\n")
+    except KeyboardInterrupt:
+        return 130
+    except Exception as cause:  # A cluster can fail in any way, and 1 would mean bad records.
+        print(f"sudomill-dask: {cause}", file=sys.stderr)
+        return 2
+    for message in summary["messages"] + ([] if quiet else [_describe(summary)]):
+        print(message, file=sys.stderr)
+    return 1 if any(summary["findings"].values()) else 0
+
+
+def main() -> None:
+    sys.exit(run(None))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,68 @@
+//! Splitting the inputs among independent processes.
+//!
+//! The inputs' stored bytes, end to end, are divided evenly. A shard takes what starts in its part:
+//! records of a plain file, row groups of a Parquet file, and all of any other file.
+
+use std::fmt;
+use std::ops::Range;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+/// One of several disjoint parts of a job's inputs. The outputs of all, in order, are the output of
+/// the whole.
+///
+/// ```
+/// use sudomill::jobs::Shard;
+///
+/// assert_eq!("2/8".parse().ok(), Shard::new(2, 8));
+/// assert_eq!(Shard::new(0, 8), None);
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    pub(crate) number: u32,
+    pub(crate) count: u32,
+    /// Cuts that are known already, which saves scanning a file up to them.
+    pub(crate) cuts: Vec<Cut>,
+}
+
+/// The first border between records at or after some offset of an input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Cut {
+    /// The offset that it was sought for, counted through all the inputs.
+    pub wanted: u64,
+    pub input: usize,
+    pub offset: u64,
+    pub lines_before: u64,
+}
+
+impl Shard {
+    /// Part `number` of `count`, counting from 1. `None` if there is no such part.
+    pub fn new(number: u32, count: u32) -> Option<Shard> {
+        (1..=count).contains(&number).then_some(Shard { number, count, cuts: Vec::new() })
+    }
+
+    /// Its part of so many bytes. The last is open-ended, so that it takes in empty files at the end.
+    pub(crate) fn range(&self, total: u64) -> Range<u64> {
+        let border =
+            |number: u32| (u128::from(total) * u128::from(number)).div_ceil(self.count.into()) as u64;
+        border(self.number - 1)..if self.number == self.count { u64::MAX } else { border(self.number) }
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.number, self.count)
+    }
+}
+
+impl FromStr for Shard {
+    type Err = crate::error::Error;
+
+    fn from_str(text: &str) -> Result<Shard, Self::Err> {
+        let shard = text
+            .split_once('/')
+            .and_then(|(number, count)| Shard::new(number.parse().ok()?, count.parse().ok()?));
+        shard.ok_or_else(|| Self::Err::usage("a shard is I/N, with I from 1 to N"))
+    }
+}

@@ -1,0 +1,63 @@
+//! Adding up the JSON summaries of shards.
+
+use serde_json::Value;
+
+use super::json::{distribution, extend};
+use crate::stats::Histogram;
+
+/// The summary of a whole `solve` or `verify` that took `seconds`, from its shards' in order.
+pub fn merge_json(parts: &[String], seconds: f64) -> serde_json::Result<String> {
+    let parts = parts.iter().map(|part| serde_json::from_str(part)).collect::<Result<Vec<Value>, _>>()?;
+    let mut whole = parts.first().cloned().unwrap_or_default();
+    for part in parts.iter().skip(1) {
+        for name in ["records", "statuses", "findings", "thread_seconds", "serial_seconds"] {
+            add(&mut whole[name], &part[name]);
+        }
+    }
+    whole["inputs"] = merge_inputs(parts.iter().filter_map(|part| part["inputs"].as_array()));
+    whole["guesses"] = merge_guesses(parts.iter().map(|part| &part["guesses"]));
+    whole["puzzles_per_second"] = (whole["records"].as_f64().unwrap_or(0.0) / seconds.max(1e-9)).into();
+    (whole["seconds"], whole["shard"]) = (seconds.into(), Value::Null);
+    Ok(whole.to_string())
+}
+
+fn add(sum: &mut Value, more: &Value) {
+    match (more, sum.as_u64().zip(more.as_u64())) {
+        (Value::Object(more), _) => more.iter().for_each(|(name, more)| add(&mut sum[name], more)),
+        (_, Some((count, more))) => *sum = (count + more).into(),
+        _ => *sum = (sum.as_f64().unwrap_or(0.0) + more.as_f64().unwrap_or(0.0)).into(),
+    }
+}
+
+/// An input that one shard ends with and the next begins with is one input.
+fn merge_inputs<'a>(parts: impl Iterator<Item = &'a Vec<Value>>) -> Value {
+    let mut inputs: Vec<Value> = Vec::new();
+    for (place, input) in parts.flat_map(|part| part.iter().enumerate()) {
+        match inputs.last_mut().filter(|last| place == 0 && last["name"] == input["name"]) {
+            Some(last) => {
+                ["records", "malformed"].into_iter().for_each(|name| add(&mut last[name], &input[name]))
+            }
+            None => inputs.push(input.clone()),
+        }
+    }
+    inputs.into()
+}
+
+fn merge_guesses<'a>(parts: impl Iterator<Item = &'a Value>) -> Value {
+    let (mut histogram, mut sum, mut whole) = (Histogram::default(), 0.0, Value::Null);
+    for part in parts {
+        for (guesses, puzzles) in part["histogram"].as_object().into_iter().flatten() {
+            let puzzles = puzzles.as_u64().unwrap_or(0);
+            histogram.add_many(guesses.parse().unwrap_or(0), puzzles);
+            sum += part["mean"].as_f64().unwrap_or(0.0) * puzzles as f64;
+        }
+        if part["max"].as_u64() > whole["max"].as_u64() {
+            whole = part.clone();
+        }
+    }
+    if !whole.is_null() {
+        extend(&mut whole, distribution(&histogram));
+        whole["mean"] = (sum / histogram.len() as f64).into();
+    }
+    whole
+}
