@@ -17,14 +17,17 @@ const NEIGHBOURS: usize = 48;
 const MAX_GUESSES: u64 = 2_000_000;
 
 /// Removes, adds, changes or moves a clue or two, without making two of them clash.
-fn neighbour(puzzle: &Grid, rng: &mut Rng) -> Grid {
+/// It keeps at least `fewest`: else every climb would end on the empty board, which is merely deep.
+fn neighbour(puzzle: &Grid, fewest: usize, rng: &mut Rng) -> Grid {
     let mut cells = puzzle.cells().to_vec();
     let grid = |cells: &[u8]| Grid::from_cells(Shape::CLASSIC, cells).expect("digits up to 9");
     for _ in 0..rng.usize(0..=2) {
         let clues: Vec<usize> = (0..81).filter(|&at| cells[at] != 0).collect();
         rng.choice(clues).into_iter().for_each(|at| cells[at] = 0);
     }
-    for _ in 0..rng.usize(0..=2) {
+    let mut additions = rng.usize(0..=2);
+    while additions > 0 || grid(&cells).clues() < fewest {
+        additions = additions.saturating_sub(1);
         let at = rng.usize(..81);
         cells[at] = rng.choice(grid(&cells).candidates(at / 9, at % 9).collect::<Vec<_>>()).unwrap_or(0);
     }
@@ -32,9 +35,10 @@ fn neighbour(puzzle: &Grid, rng: &mut Rng) -> Grid {
 }
 
 fn climb(solver: &Solver, start: Grid, rng: &mut Rng, deadline: Instant) -> Grid {
+    let fewest = start.clues();
     let (mut best, mut height, mut stalled) = (start, 0, 0);
     while stalled < STALL && Instant::now() < deadline {
-        let neighbours: Vec<Grid> = (0..NEIGHBOURS).map(|_| neighbour(&best, rng)).collect();
+        let neighbours: Vec<Grid> = (0..NEIGHBOURS).map(|_| neighbour(&best, fewest, rng)).collect();
         let guesses = solver.solve_batch(&neighbours).into_iter().map(|outcome| outcome.guesses());
         let (highest, puzzle) =
             guesses.zip(neighbours).max_by_key(|(guesses, _)| *guesses).expect("neighbours");
@@ -62,12 +66,20 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         (next("10").parse()?, next("0").parse()?, next("sliced").parse()?);
     let solver = Solver::new().engine(engine).max_guesses(MAX_GUESSES);
     let (mut rng, deadline) = (Rng::with_seed(seed), Instant::now() + Duration::from_secs(seconds));
+    let lines = include_str!("../tests/fixtures/stubborn.txt").lines();
+    let known: Vec<Grid> = lines.filter_map(|line| line.get(..81)?.parse().ok()).collect();
     let (mut slowest, mut record, mut climbs) = (Grid::default(), Duration::ZERO, 0);
     while Instant::now() < deadline {
-        // Every fourth climb starts near the worst so far, the others from a random sparse board.
-        let (from, steps) =
-            if climbs % 4 == 3 { (slowest.clone(), 3) } else { (Grid::default(), rng.usize(20..200)) };
-        let start = (0..steps).fold(from, |puzzle, _| neighbour(&puzzle, &mut rng));
+        // Half the climbs start from a puzzle that is known to be bad, the others from a random one.
+        let from = match climbs % 4 {
+            0 => rng.choice(&known).cloned().unwrap_or_default(),
+            1 => slowest.clone(),
+            _ => Grid::default(),
+        };
+        let clues = rng.usize(8..=24);
+        let start =
+            std::iter::successors(Some(from), |puzzle| Some(neighbour(puzzle, puzzle.clues(), &mut rng)));
+        let start = start.skip(2).find(|puzzle| puzzle.clues() >= clues).expect("an endless walk");
         let top = climb(&solver, start, &mut rng, deadline);
         climbs += 1;
         let taken = time(&solver, &top);

@@ -58,14 +58,19 @@ fn compare_on(set: &Path, has_qqwing: bool) -> Result<()> {
     let text = fs::read_to_string(&large)?;
     let sample = |count: usize| text.lines().step_by(text.lines().count() / count).take(count);
     fs::write(&small, sample(QQWING_PUZZLES).map(|line| format!("{line}\n")).collect::<String>())?;
-    let theirs = sample(PEER_PUZZLES).map(Sudoku::from_str_line).collect::<std::result::Result<Vec<_>, _>>()?;
+    let theirs =
+        sample(PEER_PUZZLES).map(Sudoku::from_str_line).collect::<std::result::Result<Vec<_>, _>>()?;
     let ours = sample(PEER_PUZZLES).map(str::parse).collect::<std::result::Result<Vec<Grid>, _>>()?;
 
     let solve = || job(Task::Solve, &large, Output::Discard);
-    let their_solve = || Ok(theirs.iter().map(|puzzle| black_box(puzzle.solutions_up_to_buffer(&mut [[0; 81]; 2], 2))).count());
+    let their_solve = || {
+        Ok(theirs.iter().map(|puzzle| black_box(puzzle.solutions_up_to_buffer(&mut [[0; 81]; 2], 2))).count())
+    };
     race(&format!("{name}: solve"), &solve, "sudoku", &their_solve)?;
     if has_qqwing {
-        race(&format!("{name}: solve"), &solve, "qqwing", &|| qqwing(&["--solve", "--count-solutions"], File::open(&small)?.into()))?;
+        race(&format!("{name}: solve"), &solve, "qqwing", &|| {
+            qqwing(&["--solve", "--count-solutions"], File::open(&small)?.into())
+        })?;
     }
     let solver = Solver::new();
     let one_by_one = || Ok(ours.iter().map(|puzzle| black_box(solver.solve(puzzle))).count());
@@ -88,11 +93,16 @@ fn main() -> Result<()> {
 
     let generate = || job(Task::Generate(Generate::new(20_000)), &data, Output::Discard);
     // The crate's `generate` keeps a symmetry, which halves its work. This is its minimal one.
-    let their_generate = || Ok((0..2000).map(|_| black_box(Sudoku::generate_with_symmetry(sudoku::Symmetry::None))).count());
+    let their_generate =
+        || Ok((0..2000).map(|_| black_box(Sudoku::generate_with_symmetry(sudoku::Symmetry::None))).count());
     race("generate", &generate, "sudoku", &their_generate)?;
-    race("generate (theirs symmetric)", &generate, "sudoku", &|| Ok((0..2000).map(|_| black_box(Sudoku::generate())).count()))?;
+    race("generate (theirs symmetric)", &generate, "sudoku", &|| {
+        Ok((0..2000).map(|_| black_box(Sudoku::generate())).count())
+    })?;
     if has_qqwing {
-        race("generate", &generate, "qqwing", &|| qqwing(&["--generate", &QQWING_PUZZLES.to_string()], Stdio::null()))?;
+        race("generate", &generate, "qqwing", &|| {
+            qqwing(&["--generate", &QQWING_PUZZLES.to_string()], Stdio::null())
+        })?;
     }
     Ok(())
 }

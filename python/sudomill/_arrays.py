@@ -51,7 +51,9 @@ def solve(
 ) -> Solved:
     """Solves each puzzle, and proves its solution unique unless `first` is set."""
     form = form_of(puzzles, "puzzles")
-    job = request("solve", first=first, threads=threads, engine=engine, simd=simd, max_guesses=max_guesses, size=size)
+    job = request(
+        "solve", first=first, threads=threads, engine=engine, simd=simd, max_guesses=max_guesses, size=size
+    )
     table = _Table(job, puzzle=form)
     return Solved(
         solutions=table.boards("solution", form),
@@ -73,7 +75,9 @@ def count(
 ) -> Counted:
     """Counts each puzzle's solutions, up to `limit`."""
     form = form_of(puzzles, "puzzles")
-    job = request("count", limit=limit, threads=threads, engine=engine, simd=simd, max_guesses=max_guesses, size=size)
+    job = request(
+        "count", limit=limit, threads=threads, engine=engine, simd=simd, max_guesses=max_guesses, size=size
+    )
     table = _Table(job, puzzle=form)
     return Counted(
         counts=form.numbers(table.columns["count"]),
@@ -95,7 +99,9 @@ def verify(
 ) -> Verified:
     """Finds the puzzles without exactly one solution, and the wrong ones among `solutions`."""
     form = form_of(puzzles, "puzzles")
-    job = request("verify", duplicates=duplicates, minimal=minimal, threads=threads, max_guesses=max_guesses, size=size)
+    job = request(
+        "verify", duplicates=duplicates, minimal=minimal, threads=threads, max_guesses=max_guesses, size=size
+    )
     table = _Table(job, puzzle=form, solution=None if solutions is None else form_of(solutions, "solutions"))
     rows = zip(table.columns["line"].tolist(), table.texts("finding"), table.texts("detail"), strict=True)
     findings = [Finding(index=line - 1, finding=finding, detail=detail) for line, finding, detail in rows]
@@ -105,7 +111,9 @@ def verify(
         ok[found.index] = False
         if found.finding in _STATUSES:
             codes[found.index] = _STATUSES.index(found.finding)
-    return Verified(ok=form.numbers(ok), status=form.words(_STATUSES, codes), findings=findings, summary=table.summary)
+    return Verified(
+        ok=form.numbers(ok), status=form.words(_STATUSES, codes), findings=findings, summary=table.summary
+    )
 
 
 def canon(puzzles: Any, *, threads: int | None = None, size: int | None = None) -> Any:
@@ -126,7 +134,9 @@ def augment(
     """`copies` of each puzzle under random symmetries, and of its solution under the same ones."""
     form = form_of(puzzles, "puzzles", several_each=copies != 1)
     solved = None if solutions is None else form_of(solutions, "solutions", several_each=copies != 1)
-    table = _Table(request("augment", copies=copies, seed=seed, threads=threads, size=size), puzzle=form, solution=solved)
+    table = _Table(
+        request("augment", copies=copies, seed=seed, threads=threads, size=size), puzzle=form, solution=solved
+    )
     return Augmented(
         puzzles=table.boards("puzzle", form),
         solutions=None if solved is None else table.boards("solution", solved),
@@ -169,7 +179,14 @@ def generate(
     """
     ends = None if clues is None else [whole_number("clues", end, 0) for end in np.broadcast_to(clues, 2)]
     job = request(
-        "generate", count=count, seed=seed, clues=ends, symmetry=symmetry, min_guesses=min_guesses, size=size, threads=threads
+        "generate",
+        count=count,
+        seed=seed,
+        clues=ends,
+        symmetry=symmetry,
+        min_guesses=min_guesses,
+        size=size,
+        threads=threads,
     )
     table = _Table(job)
     form = form_of(np.empty((0, table.side**2), np.uint8) if as_array else [], "puzzles")

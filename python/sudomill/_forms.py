@@ -55,7 +55,9 @@ class Form:
     def boards(self, cells: Bytes, present: Flags) -> Any:
         """`cells` has a row for each board."""
         text, size = spell(cells).decode(), cells.shape[1]
-        return [text[at * size : (at + 1) * size] if there else None for at, there in enumerate(present.tolist())]
+        return [
+            text[at * size : (at + 1) * size] if there else None for at, there in enumerate(present.tolist())
+        ]
 
     def words(self, words: Sequence[str], codes: NDArray[np.uint32]) -> Any:
         return self.numbers(np.array(words, dtype=object)[codes])
@@ -106,7 +108,11 @@ class _NumberArray(Form):
                 f"not {self.value.shape}"
             )
         # Clipping keeps a cell that is out of range so, where a cast alone could wrap it into range.
-        cells = self.value if self.value.dtype == np.uint8 else np.where(self.value < 0, 127, self.value.clip(0, 127))
+        cells = (
+            self.value
+            if self.value.dtype == np.uint8
+            else np.where(self.value < 0, 127, self.value.clip(0, 127))
+        )
         return np.ascontiguousarray(cells, np.uint8).reshape(-1), None, side
 
     def boards(self, cells: Bytes, present: Flags) -> Any:
@@ -199,7 +205,9 @@ class _Pandas(Form):
 
             self.inner: Form = _Arrow(pa.array(value.array), name)
         elif value.dtype.kind in "iufb" and value.notna().any():
-            raise TypeError(f"{name} must be a column of strings, not of {value.dtype}; read it with dtype=str")
+            raise TypeError(
+                f"{name} must be a column of strings, not of {value.dtype}; read it with dtype=str"
+            )
         else:
             self.inner = Form(value.astype(object).where(value.notna(), None), name)
 
@@ -227,7 +235,9 @@ class _Pandas(Form):
 
 
 def _is_instance(value: Any, module: str, *names: str) -> bool:
-    return module in sys.modules and isinstance(value, tuple(getattr(sys.modules[module], name) for name in names))
+    return module in sys.modules and isinstance(
+        value, tuple(getattr(sys.modules[module], name) for name in names)
+    )
 
 
 def form_of(value: Any, name: str, *, several_each: bool = False) -> Form:

@@ -10,7 +10,16 @@ Path: TypeAlias = "str | os.PathLike[str]"
 Paths: TypeAlias = "Path | Iterable[Path]"
 Summary: TypeAlias = dict[str, Any]
 
-_LEAST = {"threads": 0, "size": 4, "max_guesses": 0, "limit": 1, "copies": 1, "count": 0, "seed": 0, "min_guesses": 0}
+_LEAST = {
+    "threads": 0,
+    "size": 4,
+    "max_guesses": 0,
+    "limit": 1,
+    "copies": 1,
+    "count": 0,
+    "seed": 0,
+    "min_guesses": 0,
+}
 _SWITCHES = {"first", "duplicates", "minimal"}
 _PATHS = {"output", "keep", "rejects", "report"}
 

@@ -96,7 +96,8 @@ fn answers_missing(output: &[u8], setup: &Setup, workload: &Workload, count: usi
     let unique = (0..first.len()).filter(|&at| answers.all()[at].solutions == 1);
     let mut missing: HashSet<&[u8]> = unique.filter_map(|at| answers.solution(at)).collect();
     let notation = Notation::from(all.shape());
-    let digits: Vec<u8> = output.iter().filter_map(|&symbol| notation.value(symbol)).collect();
+    let digits: Vec<u8> =
+        output.iter().filter_map(|&symbol| notation.value(symbol)).filter(|&digit| digit != 0).collect();
     for board in digits.windows(all.shape().cells()) {
         if missing.is_empty() {
             break;

@@ -108,6 +108,26 @@ impl Notation {
         }
     }
 
+    /// Appends boards that lie end to end, each on a line of its own.
+    pub fn spell_lines(self, boards: &[u8], text: &mut Vec<u8>) {
+        const GROUP: usize = 64;
+        if self.shape != Shape::CLASSIC {
+            return boards.chunks_exact(self.shape.cells()).for_each(|cells| {
+                self.spell(cells, text);
+                text.push(b'\n');
+            });
+        }
+        // Staging a few lines in the cache saves a pass over the whole text to make room.
+        let mut lines = [[b'\n'; 82]; GROUP];
+        for group in boards.as_chunks().0.chunks(GROUP) {
+            group
+                .iter()
+                .zip(&mut lines)
+                .for_each(|(cells, line)| spell_digits_and_dots(cells, &mut line[..81]));
+            text.extend_from_slice(lines[..group.len()].as_flattened());
+        }
+    }
+
     pub fn to_text(self, cells: &[u8]) -> String {
         cells.iter().map(|&digit| char::from(self.symbol(digit))).collect()
     }

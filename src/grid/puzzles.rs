@@ -68,23 +68,33 @@ impl Puzzles {
         &self.cells[..self.count * self.shape.cells()]
     }
 
-    /// Adds a board that `fill` writes in place, unless `fill` fails.
+    /// Gives `fill` room for `most` more boards, and keeps as many as it says that it wrote.
     #[inline(always)]
-    pub fn try_push<E>(&mut self, fill: impl FnOnce(&mut [u8]) -> Result<(), E>) -> Result<(), E> {
-        let (start, end) = (self.count * self.shape.cells(), (self.count + 1) * self.shape.cells());
+    pub fn push_up_to(&mut self, most: usize, fill: impl FnOnce(&mut [u8]) -> usize) -> usize {
+        let (start, end) = (self.count * self.shape.cells(), (self.count + most) * self.shape.cells());
         if self.cells.len() < end {
             self.cells.resize(end + end / 8, 0);
         }
-        fill(&mut self.cells[start..end])?;
-        self.count += 1;
-        Ok(())
+        let written = fill(&mut self.cells[start..end]);
+        self.count += written;
+        written
+    }
+
+    /// Adds a board that `fill` writes in place, unless `fill` fails.
+    pub fn try_push<E>(&mut self, fill: impl FnOnce(&mut [u8]) -> Result<(), E>) -> Result<(), E> {
+        let mut outcome = Ok(());
+        self.push_up_to(1, |cells| {
+            outcome = fill(cells);
+            outcome.is_ok().into()
+        });
+        outcome
     }
 
     /// Returns the copy, which may still be changed.
     pub fn push(&mut self, cells: &[u8]) -> &mut [u8] {
-        let Ok(()) = self.try_push(|board| {
+        self.push_up_to(1, |board| {
             board.copy_from_slice(cells);
-            Ok::<(), std::convert::Infallible>(())
+            1
         });
         self.cells_mut(self.count - 1)
     }

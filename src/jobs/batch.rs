@@ -118,6 +118,14 @@ impl<'a> Product<'a> {
         status
     }
 
+    /// The same for a whole batch without a malformed record.
+    pub fn count_all(&mut self, batch: &Batch<'_>, answers: &Answers) {
+        let puzzles = batch.puzzles().cells().chunks_exact(self.notation.shape.cells());
+        for ((line, cells), answer) in batch.records.lines().zip(puzzles).zip(answers.all()) {
+            self.parcel.stats.add_searched(line, self.notation, cells, answer.status(), answer.guesses);
+        }
+    }
+
     #[inline]
     pub fn note_if_malformed(&mut self, record: &Record<'_>) {
         if let Err(fault) = record.puzzle {

@@ -4,7 +4,7 @@ use super::batch::{Batch, Job, Product};
 use super::plan::{Main, Plan};
 use crate::solver::{Answers, Status};
 use crate::stats::Finding;
-use crate::write::{Replacement, Type, Value};
+use crate::write::{Format, Replacement, Type, Value};
 
 pub(super) struct Solve;
 
@@ -24,6 +24,12 @@ impl Job for Solve {
 
     fn process<'a>(&self, batch: &Batch<'a>, answers: &mut Answers, product: &mut Product<'a>) {
         product.solving(|| batch.solver.search(batch.puzzles(), batch.solver.solutions_wanted(), answers));
+        let is_all_well = batch.records.len() == batch.puzzles().len() && product.format == Format::Lines;
+        if let Some(solutions) = answers.sole_solutions().filter(|_| is_all_well) {
+            // The usual case, and on easy puzzles the loop below would take a tenth of the run.
+            product.count_all(batch, answers);
+            return batch.notation().spell_lines(solutions, &mut product.parcel.page.bytes);
+        }
         for record in batch.records() {
             let (status, solution, guesses) = match record.puzzle {
                 Ok(index) => {

@@ -192,7 +192,8 @@ fn tables_are_read_as_the_csv_crate_reads_them() {
 fn convert_round_trips() {
     let mut rng = Rng::with_seed(6);
     for style in styles() {
-        for &format in Format::ALL {
+        // Parquet is no text; the command's tests take it round.
+        for &format in Format::ALL.iter().filter(|&&format| format != Format::Parquet) {
             let count = rng.usize(1..12);
             let converted = convert(&style.file(count), format);
             assert_eq!(convert(&converted, Format::Lines), puzzle_lines(count), "{} as {format}", style.name);

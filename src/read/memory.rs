@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::chunk::Chunk;
 use super::detect::detect_rows;
+use super::fields::Schema;
 use super::layout::rows::RowText;
 use super::{Cutter, ReadOptions, Source};
 use crate::cancel::Cancel;
@@ -75,7 +76,9 @@ impl<'a> MemoryCutter<'a> {
         }
         let mut sample = Vec::new();
         (0..rows.min(SAMPLE_ROWS)).for_each(|row| spell_row(columns, row, &mut sample));
-        let mut options = ReadOptions { column: Some("1".into()), ..options.clone() };
+        let solution_column =
+            columns.iter().find(|(name, _)| *name == Schema::SOLUTION).map(|(name, _)| name.to_string());
+        let mut options = ReadOptions { column: Some("1".into()), solution_column, ..options.clone() };
         if let Some((_, Column::Boards(shape, _))) = columns.first() {
             options.shape = Some(*shape);
         }

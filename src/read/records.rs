@@ -11,6 +11,9 @@ use crate::grid::Puzzles;
 /// A chunk of tiny records is taken in several batches, or its results would dwarf it.
 pub(crate) const MAX_BATCH: usize = 1 << 15;
 
+/// How many plain records a layout is asked for at a time.
+const PLAIN_RUN: usize = 128;
+
 #[derive(Clone, Copy)]
 enum Content {
     Puzzle(u32),
@@ -79,21 +82,22 @@ impl Records {
 
     /// Returns how far it got.
     fn parse_lines(&mut self, layout: &dyn Layout, text: &[u8], mut at: usize, limit: usize) -> usize {
-        let mut fields = Fields::default();
+        let (mut fields, mut lengths) = (Fields::default(), [0; PLAIN_RUN]);
         while at < text.len() && self.entries.len() < limit {
-            let (start, index) = (at, self.puzzles.len() as u32);
-            let plain = self.puzzles.try_push(|cells| {
-                layout.read_plain(&text[start..], cells).map(|length| at += length).ok_or(())
-            });
-            if plain.is_ok() {
-                self.entries.push(Entry {
-                    bytes: start as u32..at as u32,
-                    line: self.lines as u32,
-                    content: Content::Puzzle(index),
-                });
-                self.lines += 1;
+            let (first, room) = (self.puzzles.len() as u32, PLAIN_RUN.min(limit - self.entries.len()));
+            let count = self
+                .puzzles
+                .push_up_to(room, |boards| layout.read_plain_run(&text[at..], boards, &mut lengths));
+            self.entries.extend(lengths[..count].iter().zip(0..count as u32).map(|(&length, number)| {
+                let bytes = at as u32..at as u32 + length;
+                at = bytes.end as usize;
+                Entry { bytes, line: self.lines as u32 + number, content: Content::Puzzle(first + number) }
+            }));
+            self.lines += count as u64;
+            if count == room {
                 continue;
             }
+            let start = at;
             let mut scan = Scan::new(layout, text, Rest::None);
             scan.at = start;
             let counted = scan.next().map_or(start, |span| self.push(layout, text, span, start, &mut fields));
@@ -144,6 +148,11 @@ impl Records {
 
     pub fn len(&self) -> usize {
         self.entries.len()
+    }
+
+    /// The line of each record.
+    pub fn lines(&self) -> impl Iterator<Item = u64> {
+        self.entries.iter().map(|entry| entry.line.into())
     }
 
     /// `text` is that of the chunk that was parsed.

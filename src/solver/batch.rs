@@ -93,6 +93,12 @@ impl Answers {
         &self.answers
     }
 
+    /// The solutions end to end, if every puzzle has just one to show.
+    pub fn sole_solutions(&self) -> Option<&[u8]> {
+        let is_sole = |answer: &Answer| (answer.solutions == 1) & (answer.end != End::GaveUp);
+        self.answers.iter().all(is_sole).then(|| &self.solutions[..self.answers.len() * self.shape.cells()])
+    }
+
     #[inline]
     pub fn solution(&self, index: usize) -> Option<&[u8]> {
         let (answer, cells) = (&self.answers[index], self.shape.cells());

@@ -1,16 +1,25 @@
 //! The `sudomill` command, run as a user runs it. Each test has a scratch folder of its own.
 #![cfg(all(unix, feature = "cli"))]
 
+mod bench;
+mod collections;
 mod columns;
 mod commands;
 mod damage;
 mod encodings;
+mod generate;
 mod layouts;
 mod limits;
+mod manual;
 mod outputs;
+mod pencilmarks;
 mod processes;
+mod report;
 mod samples;
+mod score;
+mod shards;
 mod sizes;
 mod solve;
 mod support;
+mod terminal;
 mod text_safety;

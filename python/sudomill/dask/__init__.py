@@ -78,7 +78,11 @@ def _connect(scheduler: Any) -> Iterator[Any]:
             yield client
     else:
         # Jobs release the GIL, so threads are enough, and a script needs no `__main__` guard.
-        local = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+        local = {
+            "host": "127.0.0.1",
+            "dashboard_address": None,
+            "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
+        }
         with (
             distributed.LocalCluster(processes=False, protocol="tcp", **local) as cluster,
             distributed.Client(cluster, set_as_default=False) as client,
@@ -86,7 +90,9 @@ def _connect(scheduler: Any) -> Iterator[Any]:
             yield client
 
 
-def _run(task: str, paths: Paths, output: Path, scheduler: Any, shards: int | None, **options: Any) -> Summary:
+def _run(
+    task: str, paths: Paths, output: Path, scheduler: Any, shards: int | None, **options: Any
+) -> Summary:
     start = time.monotonic()
     job = json.loads(request(task, inputs=path_list(paths), **options))
     if shards is not None:
@@ -110,7 +116,9 @@ def _run(task: str, paths: Paths, output: Path, scheduler: Any, shards: int | No
         finally:
             client.cancel(list(futures.values()))
     summaries = [part or made[number] for number, part in enumerate(parts)]
-    summary: Summary = json.loads(_native.merge_summaries([json.dumps(part) for part in summaries], time.monotonic() - start))
+    summary: Summary = json.loads(
+        _native.merge_summaries([json.dumps(part) for part in summaries], time.monotonic() - start)
+    )
     summary["messages"] = [message for part in summaries for message in part["messages"]][:_MESSAGES_SHOWN]
     summary["parts"] = [folder.part_path(number) for number in range(len(plan))]
     summary["parts_reused"] = len(plan) - len(futures)

@@ -18,10 +18,14 @@ _EXAMPLES = """examples:
 def _parser() -> argparse.ArgumentParser:
     layout = argparse.RawDescriptionHelpFormatter
     description = "Solves or verifies Sudoku files on a Dask cluster. A rerun skips the finished parts."
-    parser = argparse.ArgumentParser("sudomill-dask", description=description, epilog=_EXAMPLES, formatter_class=layout)
+    parser = argparse.ArgumentParser(
+        "sudomill-dask", description=description, epilog=_EXAMPLES, formatter_class=layout
+    )
     commands = parser.add_subparsers(dest="command", required=True)
     for name in ("solve", "verify"):
-        command = commands.add_parser(name, help=f"like sudomill {name}", epilog=_EXAMPLES, formatter_class=layout)
+        command = commands.add_parser(
+            name, help=f"like sudomill {name}", epilog=_EXAMPLES, formatter_class=layout
+        )
         add = command.add_argument
         add("paths", nargs="+", metavar="FILE")
         add("-o", "--output", required=True, metavar="FOLDER", help="where the part files go")

@@ -64,7 +64,9 @@ class Folder:
         manifest = self._read("manifest")
         if manifest is None:
             if glob.glob("part-*", root_dir=self.path):
-                raise ValueError(f"{self.path} holds parts of an unknown job; choose another folder, or empty it")
+                raise ValueError(
+                    f"{self.path} holds parts of an unknown job; choose another folder, or empty it"
+                )
             if not shards or shards > 99_999:
                 raise ValueError("shards must be from 1 to 99999")
             inputs = [{**_stamp(path), "sha256": _digest(path)} for path in self._inputs()]

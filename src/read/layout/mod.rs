@@ -97,6 +97,18 @@ pub(crate) trait Layout: Send + Sync {
     fn read_plain(&self, _text: &[u8], _cells: &mut [u8]) -> Option<usize> {
         None
     }
+
+    /// Reads plain records for as long as they last and there is room, and notes the length of each.
+    /// Returns how many. As a method of the trait it gets `read_plain` inlined.
+    fn read_plain_run(&self, mut text: &[u8], boards: &mut [u8], lengths: &mut [u32]) -> usize {
+        let room = boards.chunks_exact_mut(self.schema().notation.shape.cells()).zip(lengths);
+        let read = room.map_while(|(cells, length)| {
+            *length = self.read_plain(text, cells)? as u32;
+            text = &text[*length as usize..];
+            Some(())
+        });
+        read.count()
+    }
 }
 
 /// The step of a layout with one record to a line.

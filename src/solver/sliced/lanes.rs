@@ -46,7 +46,6 @@ pub(super) struct Lanes<V> {
 }
 
 /// The branches that a lane has still to search: `nodes[live]`, the next one last.
-/// Growing ahead of need, not in `Vec::push`, lets a node go from lane to stack in registers.
 #[derive(Clone, Default)]
 struct Branches {
     nodes: Vec<Node>,
@@ -101,7 +100,7 @@ impl<V: Vector> Lanes<V> {
     /// Gives a lane a new search, in place of any that it had.
     #[inline(always)]
     pub fn start(&mut self, lane: usize, root: &Node) {
-        self.nodes.set_blocks(lane, root.0);
+        self.nodes.set(lane, root);
         self.waiting[lane].live = 0..0;
         self.busy.pieces_mut::<u8>()[lane / 8] |= 1 << (lane % 8);
     }
@@ -118,7 +117,9 @@ impl<V: Vector> Lanes<V> {
         if live.end == nodes.len() {
             nodes.resize(2 * live.end + 8, Node::ZERO);
         }
-        nodes[live.end] = self.nodes.get(lane).other_branch();
+        for (at, block) in nodes[live.end].0.iter_mut().enumerate() {
+            *block = self.nodes.block(lane, at) ^ Node::OTHER_BRANCH.0[at];
+        }
         live.end += 1;
     }
 
@@ -127,7 +128,7 @@ impl<V: Vector> Lanes<V> {
     pub fn backtrack(&mut self, lane: usize) -> bool {
         let Branches { nodes, live } = &mut self.waiting[lane];
         let Some(top) = live.next_back() else { return false };
-        self.nodes.set_blocks(lane, nodes[top].0);
+        self.nodes.set(lane, &nodes[top]);
         true
     }
 

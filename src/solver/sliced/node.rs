@@ -39,6 +39,13 @@ pub(super) struct Node(pub [Block; BLOCKS]);
 impl Node {
     pub const ZERO: Node = Node([Block::ZERO; BLOCKS]);
 
+    /// The bits to flip for the other side of a node's guess: its cells.
+    pub const OTHER_BRANCH: Node = {
+        let mut node = Node::ZERO;
+        node.0[GUESS / 16] = Block::new((0x1FFu128 << (8 * (GUESS % 16))).to_le_bytes());
+        node
+    };
+
     /// The root of a puzzle's search. Cells hold 0 to 9.
     #[inline(always)]
     pub fn from_digits<V: Vector>(cells: &[u8; 81]) -> Node {
@@ -81,13 +88,5 @@ impl Node {
             cells.as_chunks_mut().0[at] = (Block::splat(9) - below_nine).to_array();
         }
         cells[80] = self.0[5].as_array()[0].trailing_zeros() as u8 + 1;
-    }
-
-    /// The node for the other side of this one's guess.
-    #[inline(always)]
-    pub fn other_branch(mut self) -> Node {
-        const GUESSED_CELLS: Block = Block::new((0x1FFu128 << (8 * (GUESS % 16))).to_le_bytes());
-        self.0[GUESS / 16] ^= GUESSED_CELLS;
-        self
     }
 }

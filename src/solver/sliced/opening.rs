@@ -4,13 +4,12 @@
 //! the transposing of a search node.
 
 use super::logic::{any_of_nine, any_of_three, none, two_of_nine};
-use super::node::Node;
 use super::planes::{Planes, ROWS, candidate_plane, triads_of};
 use super::simd::{Block, Vector, each};
 use super::sweep::sweep_blindly;
 use super::transpose::Nodes;
 
-const SWEEPS: usize = 5;
+const SWEEPS: usize = 4;
 
 /// A packed board is three blocks: the first 48 cells in the low halves of the bytes, and the last
 /// 48 in the high halves.
@@ -43,7 +42,9 @@ pub(super) fn open<V: Vector>(
 ) -> Opened<V> {
     for (lane, cells) in puzzles.iter().enumerate() {
         let block = |start: usize| Block::new(cells[start..].as_chunks().0[0]);
-        nodes.set_blocks(lane, each!(at in 0..3 => block(16 * at) | block(HIGH_START + 16 * at).shift_up(4)));
+        for at in 0..3 {
+            nodes.set_block(lane, at, block(16 * at) | block(HIGH_START + 16 * at).shift_up(4));
+        }
     }
     V::enabled(
         #[inline(always)]
@@ -65,10 +66,10 @@ pub(super) fn open<V: Vector>(
         || nodes.unslice_from(planes, &PLANE_OF_BIT),
     );
     for (lane, cells) in boards.iter_mut().enumerate() {
-        let (Node(packed), half) = (nodes.get(lane), Block::splat(15));
         for at in 0..3 {
-            cells[16 * at..][..16].copy_from_slice((packed[at] & half).as_array());
-            cells[HIGH_START + 16 * at..][..16].copy_from_slice((packed[at].shift_down(4) & half).as_array());
+            let (packed, half) = (nodes.block(lane, at), Block::splat(15));
+            cells[16 * at..][..16].copy_from_slice((packed & half).as_array());
+            cells[HIGH_START + 16 * at..][..16].copy_from_slice((packed.shift_down(4) & half).as_array());
         }
     }
     opened
@@ -78,18 +79,25 @@ pub(super) fn open<V: Vector>(
 fn digits_to_candidates<V: Vector>(planes: &mut Planes<V>) {
     for at_box in 0..9 {
         let (candidates, triads) = planes.split(at_box);
+        let mut blank = [none::<V>(); 9];
         for cell in 0..9 {
             let [one, two, four, eight] = each!(bit in 0..4 => candidates[bit][cell]);
             // The digit is 4 * high + low.
             let low = [!(one | two), one & !two, two & !one, one & two];
             let high = [!(four | eight), four, eight];
-            let blank = low[0] & high[0];
-            let digits = each!(at in 0..9 => low[(at + 1) % 4] & high[(at + 1) / 4] | blank);
+            let digits = each!(at in 0..9 => low[(at + 1) % 4] & high[(at + 1) / 4]);
             for digit in 0..9 {
                 candidates[digit][cell] = digits[digit];
             }
+            blank[cell] = low[0] & high[0];
         }
-        triads[at_box] = each!(digit in 0..9 => triads_of(&candidates[digit]));
+        // Clearing each given from its own box now lets the first sweep clear it from its lines.
+        for digit in 0..9 {
+            let given = candidates[digit];
+            let is_missing = !any_of_nine(&given);
+            candidates[digit] = each!(cell in 0..9 => given[cell] | blank[cell] & is_missing);
+            triads[at_box][digit] = triads_of(&candidates[digit]);
+        }
     }
 }
 

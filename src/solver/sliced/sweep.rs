@@ -47,14 +47,14 @@ pub(super) fn sweep_blindly<V: Vector>(planes: &mut Planes<V>) {
 #[inline(always)]
 fn sweep<V: Vector, const WATCH: bool>(planes: &mut Planes<V>) -> Signs<V> {
     let mut signs = Signs { dead: none::<V>(), open: none(), moving: none() };
-    for at_box in BOX_ORDER {
+    let [mut has_one_place, mut claimed, mut several] = [[none::<V>(); 9]; 3];
+    for &at_box in &BOX_ORDER {
         let (candidates, triads) = planes.split(at_box);
         let band = at_box / 3 * 3;
         let beside = [&triads[band + (at_box + 1) % 3], &triads[band + (at_box + 2) % 3]];
         let above = [&triads[(at_box + 3) % 9], &triads[(at_box + 6) % 9]];
 
         // Locked candidates. This also clears a placed digit from its row and column.
-        let mut has_one_place = [none::<V>(); 9];
         for digit in 0..9 {
             let allowed = [
                 lines_left(&beside[0][digit][ROWS], &beside[1][digit][ROWS]),
@@ -66,8 +66,8 @@ fn sweep<V: Vector, const WATCH: bool>(planes: &mut Planes<V>) -> Signs<V> {
         }
 
         // A cell is claimed if it is some digit's only place: a hidden single.
-        let (mut claimed, mut several) = ([none::<V>(); 9], [none::<V>(); 9]);
         for cell in 0..9 {
+            let has_one_place = in_memory(&has_one_place);
             let digits = each!(digit in 0..9 => candidates[digit][cell]);
             let claims = each!(digit in 0..9 => digits[digit] & has_one_place[digit]);
             claimed[cell] = any_of_nine(&claims);
@@ -80,11 +80,11 @@ fn sweep<V: Vector, const WATCH: bool>(planes: &mut Planes<V>) -> Signs<V> {
 
         // A digit is placed if it is some cell's only candidate: a naked single.
         for digit in 0..9 {
-            let places = candidates[digit];
+            let (places, claimed, several) = (candidates[digit], in_memory(&claimed), in_memory(&several));
             let naked = each!(cell in 0..9 => places[cell] & !several[cell]);
             let (placed, lone) = (any_of_nine(&naked), has_one_place[digit]);
             candidates[digit] =
-                each!(cell in 0..9 => naked[cell] | places[cell] & (lone | !(placed | claimed[cell])));
+                each!(cell in 0..9 => places[cell] & !(several[cell] & !lone & (placed | claimed[cell])));
             let (old, new) = (triads[at_box][digit], triads_of(&candidates[digit]));
             triads[at_box][digit] = new;
             if WATCH {
@@ -97,6 +97,12 @@ fn sweep<V: Vector, const WATCH: bool>(planes: &mut Planes<V>) -> Signs<V> {
         }
     }
     signs
+}
+
+/// Without this the compiler loads the array before the loop, runs out of registers, and copies it.
+#[inline(always)]
+fn in_memory<V>(array: &[V; 9]) -> &[V; 9] {
+    std::hint::black_box(array)
 }
 
 /// A digit may take a line in this box only if the two other boxes can cover the two other lines.

@@ -20,15 +20,27 @@ impl<V: Vector> Nodes<V> {
         Nodes { rows: [[V::splat(0); BLOCKS]; 128], halfway: [[V::splat(0); 8]; 16] }
     }
 
+    // Nodes move block by block: as whole values they would go through the stack, and stall.
+
     #[inline(always)]
-    pub fn get(&self, lane: usize) -> Node {
-        Node(each!(block in 0..6 => self.rows[lane % 128][block].pieces()[lane / 128 % V::BLOCKS]))
+    pub fn block(&self, lane: usize, block: usize) -> Block {
+        self.rows[lane % 128][block].pieces()[lane / 128 % V::BLOCKS]
     }
 
     #[inline(always)]
-    pub fn set_blocks<const N: usize>(&mut self, lane: usize, blocks: [Block; N]) {
-        for (block, vector) in blocks.into_iter().zip(&mut self.rows[lane % 128]) {
-            vector.pieces_mut()[lane / 128 % V::BLOCKS] = block;
+    pub fn set_block(&mut self, lane: usize, block: usize, value: Block) {
+        self.rows[lane % 128][block].pieces_mut()[lane / 128 % V::BLOCKS] = value;
+    }
+
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> Node {
+        Node(each!(block in 0..6 => self.block(lane, block)))
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, node: &Node) {
+        for block in 0..BLOCKS {
+            self.set_block(lane, block, node.0[block]);
         }
     }
 

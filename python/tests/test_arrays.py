@@ -1,0 +1,232 @@
+import doctest
+import multiprocessing
+import subprocess
+import sys
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+
+import sudomill
+
+CLASH = "11" + "." * 79
+# The textbook engine would search it for years.
+ENDLESS = "." * 54 + "...123..." + "......123" + "4........"
+
+
+def cells(boards):
+    return np.array([[int(cell.replace(".", "0")) for cell in board] for board in boards], np.uint8)
+
+
+def values(column):
+    plain = column.to_pylist() if hasattr(column, "to_pylist") else list(column)
+    return [None if pd.isna(value) else value for value in plain]
+
+
+def test_the_example_in_the_docstring():
+    assert tuple(doctest.testmod(sudomill)) == (0, 2)
+
+
+def test_one_string_gives_single_values(puzzles, solutions):
+    result = sudomill.solve(puzzles[0])
+    assert (result.solutions, result.status, type(result.guesses)) == (solutions[0], "unique", int)
+    assert sudomill.solve(puzzles[0], first=True).status == "solved"
+    bad = sudomill.solve("nonsense")
+    assert (bad.solutions, bad.status, bad.guesses) == (None, "malformed", -1)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        list,
+        lambda texts: np.array(texts, object),
+        lambda texts: pd.Series(texts, dtype=object),
+        lambda texts: pd.Series(texts, dtype="string[python]"),
+        lambda texts: pd.Series(texts, dtype="string[pyarrow]"),
+        lambda texts: pd.Series(texts, dtype=pd.ArrowDtype(pa.string())),
+        pd.Series,
+        pl.Series,
+        pa.array,
+        lambda texts: pa.array(["sliced off", *texts], pa.large_string())[1:],
+        lambda texts: pa.array(texts, pa.string_view()),
+        lambda texts: pa.chunked_array([texts[:2], texts[2:]]),
+    ],
+)
+def test_strings_come_back_in_their_form_and_a_bad_puzzle_is_a_status(form, puzzles, solutions):
+    column = form([puzzles[0], None, "é\n" + puzzles[1], CLASH, *puzzles[2:]])
+    result = sudomill.solve(column, threads=2)
+    assert type(result.solutions) is type(result.status) is type(result.guesses) is type(column)
+    assert all(getattr(result.solutions, kind, 0) == getattr(column, kind, 0) for kind in ("dtype", "type"))
+    assert values(result.solutions) == [solutions[0], None, None, None, *solutions[2:]]
+    assert values(result.status)[:5] == ["unique", "malformed", "malformed", "invalid", "unique"]
+    assert len(sudomill.solve(column[:0]).solutions) == 0
+
+
+def test_pandas_keeps_its_index(puzzles):
+    column = pd.Series(puzzles[:2], index=["x", "y"], name="quiz")
+    assert list(sudomill.solve(column).status.index) == ["x", "y"]
+    assert list(sudomill.augment(column, copies=2).puzzles.index) == ["x", "x", "y", "y"]
+
+
+@pytest.mark.parametrize("kind", ["U", "S"])
+def test_fixed_width_strings(kind, puzzles, solutions):
+    result = sudomill.solve(np.array([puzzles[0], "12"], kind))
+    assert result.solutions.dtype.kind == kind
+    assert list(result.solutions.astype("U")) == [solutions[0], ""]
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.int8, np.int64])
+@pytest.mark.parametrize("shape", [(-1, 81), (-1, 9, 9)])
+def test_arrays_keep_their_shape_and_type(shape, dtype, puzzles, solutions):
+    boards = np.asfortranarray(cells(puzzles).astype(dtype).reshape(shape))[::2]
+    before = boards.copy()
+    result = sudomill.solve(boards)
+    assert result.solutions.dtype == dtype and (boards == before).all()
+    assert np.array_equal(result.solutions, cells(solutions).reshape(shape)[::2])
+    assert (result.status == "unique").all() and result.guesses.shape == (len(boards),)
+
+
+@pytest.mark.parametrize("cell", [10, -1, 256, 257])
+def test_a_cell_out_of_range_is_malformed_and_never_wraps(cell, puzzles):
+    boards = cells(puzzles[:2]).astype(np.int64)
+    boards[1, 80] = cell
+    result = sudomill.solve(boards)
+    assert list(result.status) == ["unique", "malformed"] and not result.solutions[1].any()
+
+
+def test_other_sizes():
+    assert sudomill.count(np.zeros((1, 4, 4), int)).counts.tolist() == [288]
+    solved = sudomill.solve(np.zeros((1, 256), np.uint8)).solutions
+    assert sorted(solved[0, :16]) == list(range(1, 17))
+
+
+@pytest.mark.parametrize(
+    ("given", "options", "error", "words"),
+    [
+        (np.zeros((3, 80), int), {}, ValueError, r"shape \(n, 81\)"),
+        (np.zeros(81, int), {}, ValueError, "shape"),
+        (np.zeros((9, 9), int), {}, ValueError, "shape"),
+        (np.zeros((2, 3, 27), int), {}, ValueError, "shape"),
+        (np.zeros((3, 81)), {}, TypeError, "integers or strings, not float64"),
+        ([1, 2], {}, TypeError, "strings, not int"),
+        (pd.Series([1, 2]), {}, TypeError, "dtype=str"),
+        (pl.Series([1.0]), {}, TypeError, "column of strings"),
+        (pa.array([1]), {}, TypeError, "column of strings"),
+        (pd.DataFrame(), {}, TypeError, "not DataFrame"),
+        (None, {}, TypeError, "not NoneType"),
+        (CLASH, {"threads": -1}, ValueError, "threads must be at least 0"),
+        (CLASH, {"threads": 1.5}, TypeError, "threads must be an integer"),
+        (CLASH, {"engine": "fast"}, ValueError, "expected one of: sliced"),
+    ],
+)
+def test_wrong_shapes_and_types_raise(given, options, error, words):
+    with pytest.raises(error, match=words):
+        sudomill.solve(given, **options)
+
+
+@pytest.mark.parametrize(
+    "form", [cells, pa.array, pl.Series, lambda texts: pd.Series(texts, dtype="string[pyarrow]")]
+)
+def test_columns_make_no_object_for_each_puzzle(form, puzzles):
+    column = form(puzzles)
+    sudomill.solve(column)
+    tracemalloc.start()
+    result = sudomill.solve(column)
+    blocks = sum(entry.count for entry in tracemalloc.take_snapshot().statistics("filename"))
+    tracemalloc.stop()
+    assert blocks < len(result.solutions) / 4
+
+
+def test_count(puzzles):
+    result = sudomill.count([puzzles[0], "." * 81, CLASH, ""], limit=7)
+    assert (result.counts, result.capped) == ([1, 7, 0, -1], [False, True, False, False])
+
+
+def test_verify(puzzles, solutions):
+    result = sudomill.verify(
+        [puzzles[0], puzzles[1], CLASH, puzzles[0]], [solutions[0], solutions[2], None, None], duplicates=True
+    )
+    assert (result.ok, result.status) == (
+        [True, False, False, False],
+        ["unique", "unique", "invalid", "unique"],
+    )
+    assert [(found.index, found.finding) for found in result.findings] == [
+        (1, "wrong-solution"),
+        (2, "invalid"),
+        (3, "duplicate"),
+    ]
+    assert sudomill.verify(cells(puzzles), cells(solutions)).ok.all()
+    assert sudomill.verify(puzzles[0], "rubbish").findings[0].finding == "wrong-solution"
+    with pytest.raises(ValueError, match="2 puzzles, but 1 values for solution"):
+        sudomill.verify(puzzles[:2], solutions[:1])
+
+
+def test_augmented_pairs_verify_and_share_a_form(puzzles, solutions):
+    boards, solved = cells(puzzles), cells(solutions)
+    copies = sudomill.augment(boards, solved, copies=3, seed=1, threads=1)
+    assert (
+        sudomill.verify(copies.puzzles, copies.solutions, duplicates=True).ok.all() and copies.solutions.all()
+    )
+    assert np.array_equal(sudomill.canon(copies.puzzles), sudomill.canon(boards).repeat(3, axis=0))
+    assert np.array_equal(
+        cells(sudomill.augment(puzzles, copies=3, seed=1, threads=4).puzzles), copies.puzzles
+    )
+    assert len(sudomill.augment(puzzles[0], copies=2).puzzles) == 2
+
+
+def test_score(puzzles, solutions):
+    result = sudomill.score(puzzles[:3], [solutions[0], puzzles[1], "no idea"], groups=[1, 2, 2])
+    assert (result.verdict, result.correct) == (["correct", "wrong", "unreadable"], 1)
+    assert {name: group["share_correct"] for name, group in result.groups.items()} == {"1": 1.0, "2": 0.0}
+    assert sudomill.score(cells(puzzles), cells(solutions)).cell_accuracy == 1.0
+    assert sudomill.score([], []).correct == 0
+
+
+def test_generate_is_the_commands(puzzles, solutions):
+    made = sudomill.generate(50, seed=2)
+    assert (made.puzzles, made.solutions) == (puzzles[:50], solutions[:50])
+    assert (np.count_nonzero(sudomill.generate(5, clues=30, as_array=True).puzzles, axis=1) == 30).all()
+    with pytest.raises(ValueError, match="from 17 to 81 clues"):
+        sudomill.generate(1, clues=(5, 16))
+
+
+def test_files(tmp_path, puzzles, solutions):
+    source = tmp_path / "in.txt"
+    source.write_text(f"{puzzles[0]}\n{CLASH}\n")
+    summary = sudomill.solve_file(source, tmp_path / "out.txt")
+    assert (tmp_path / "out.txt").read_text() == f"{solutions[0]}\ninvalid\n"
+    assert summary["statuses"]["invalid"] == 1 and summary["messages"][0].startswith(f"{source}:2: invalid")
+    assert sudomill.verify_file([source, source], duplicates=True)["findings"]["duplicate"] == 2
+    with pytest.raises(FileNotFoundError, match="missing"):
+        sudomill.solve_file(tmp_path / "missing")
+
+
+def solutions_of(puzzles):
+    return sudomill.solve(puzzles, threads=2).solutions
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_forked_worker_can_solve_after_its_parent_has(puzzles, solutions):
+    assert solutions_of(puzzles) == solutions
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(solutions_of, [puzzles]).get(timeout=60) == solutions
+
+
+def test_other_threads_run_meanwhile_and_ctrl_c_ends_a_search():
+    # The signal comes from a Python thread, which can run only if the search has released the GIL.
+    script = f"""
+import os, signal, threading, sudomill
+signal.signal(signal.SIGINT, signal.default_int_handler)
+threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
+try:
+    sudomill.solve({ENDLESS!r}, engine="textbook")
+except KeyboardInterrupt:
+    print("interrupted")
+"""
+    assert (
+        subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=60).stdout
+        == "interrupted\n"
+    )

@@ -1,0 +1,93 @@
+//! `generate`, judged by the textbook engine.
+
+use std::collections::HashSet;
+
+use sudomill::{Engine, Grid, Solver, Status};
+
+use crate::support::Folder;
+
+fn generate(flags: &str) -> Vec<Grid> {
+    let run = Folder::new().run(&format!("generate {flags}"));
+    assert_eq!(run.status, Some(0), "{run:?}");
+    run.stdout.lines().map(|line| line.parse().unwrap()).collect()
+}
+
+fn status(cells: &[u8], like: &Grid) -> Status {
+    Solver::new().engine(Engine::Textbook).solve(&Grid::from_cells(like.shape(), cells).unwrap()).status()
+}
+
+#[test]
+fn puzzles_are_distinct_unique_and_minimal() {
+    for (flags, count) in [("--count 6 --seed 5", 6), ("--count 3000 --size 4", 3000)] {
+        let puzzles = generate(flags);
+        assert_eq!(puzzles.iter().collect::<HashSet<_>>().len(), count);
+        for puzzle in &puzzles {
+            assert_eq!(status(puzzle.cells(), puzzle), Status::Unique, "{puzzle}");
+            for clue in (0..puzzle.cells().len()).filter(|&at| puzzle.cells()[at] != 0) {
+                let mut cells = puzzle.cells().to_vec();
+                cells[clue] = 0;
+                assert_eq!(status(&cells, puzzle), Status::Multiple, "{puzzle} without cell {clue}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_seed_gives_one_sequence_on_any_machine() {
+    let first = generate("--count 300 --seed 2 --threads 3 --simd portable");
+    let sample = include_str!("../../data/minimal.txt").lines().take(300);
+    assert_eq!(first, sample.map(|line| line.parse().unwrap()).collect::<Vec<Grid>>());
+    assert_ne!(first[..5], generate("--count 5 --seed 3"));
+    assert_eq!(generate("--count 0"), []);
+}
+
+#[test]
+fn clues_symmetry_and_guesses_are_as_asked() {
+    assert!(generate("--count 20 --clues 23").iter().all(|puzzle| puzzle.clues() == 23));
+    assert!(
+        generate("--count 20 --min-guesses 5")
+            .iter()
+            .all(|puzzle| Solver::new().solve(puzzle).guesses() >= 5)
+    );
+    type Image = fn(usize, usize) -> (usize, usize);
+    let images: [(&str, Image); 5] = [
+        ("rotate180", |row, column| (8 - row, 8 - column)),
+        ("rotate90", |row, column| (column, 8 - row)),
+        ("mirror", |row, column| (row, 8 - column)),
+        ("flip", |row, column| (8 - row, column)),
+        ("diagonal", |row, column| (column, row)),
+    ];
+    for (symmetry, image) in images {
+        for puzzle in generate(&format!("--count 10 --clues 30-34 --symmetry {symmetry}")) {
+            let is_mirrored = |at: usize| {
+                let (row, column) = image(at / 9, at % 9);
+                puzzle.get(row, column).is_some() == (puzzle.cells()[at] != 0)
+            };
+            assert!(
+                (30..=34).contains(&puzzle.clues()) && (0..81).all(is_mirrored),
+                "{puzzle} for {symmetry}"
+            );
+            assert_eq!(status(puzzle.cells(), &puzzle), Status::Unique);
+        }
+    }
+}
+
+#[test]
+fn tables_come_with_solutions() {
+    let folder = Folder::new();
+    folder.run("generate --count 50 -o made.csv").gives(0, "");
+    assert!(folder.read("made.csv").starts_with("puzzle,solution,status,guesses,clues\n"));
+    folder.run("verify made.csv --minimal").gives(0, "").says("solutions in \"solution\"");
+}
+
+#[test]
+fn an_unreachable_request_ends_and_writes_nothing() {
+    let folder = Folder::new();
+    folder.run("generate --clues 16").fails("from 17 to 81 clues");
+    folder.run("generate --clues 30 --symmetry rotate90").fails("no pattern with rotate90 symmetry");
+    folder.run("generate --size 16").fails("covers 4x4 and 9x9");
+    folder
+        .run("generate --size 4 --clues 16 --count 289 -o out")
+        .fails("out of reach: after 288 of 289 puzzles");
+    assert_eq!(folder.names(), [""; 0]);
+}

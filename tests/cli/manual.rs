@@ -1,0 +1,30 @@
+//! Help, completions and the man page.
+
+use crate::support::Folder;
+
+const COMMANDS: &str = "solve verify count convert canon dedupe score augment generate bench completions man";
+
+#[test]
+fn every_command_has_an_example_a_completion_and_a_place_in_the_manuals() {
+    let folder = Folder::new();
+    let (man_page, completions) = (folder.run("man").stdout, folder.run("completions bash").stdout);
+    let (help, reference) = (folder.run("--help").stdout, include_str!("../../docs/commands.md"));
+    let listed =
+        help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let listed: Vec<&str> = listed.filter_map(|line| line.split_whitespace().next()).collect();
+    assert_eq!(listed.join(" "), format!("{COMMANDS} help"));
+    for command in COMMANDS.split(' ') {
+        let help = folder.run(&format!("{command} --help")).stdout;
+        assert!(help.contains(&format!("\n  sudomill {command}")), "{command} has no example");
+        assert!(
+            man_page.contains(&format!(".SH {}\n", command.to_uppercase())) && completions.contains(command)
+        );
+        let flags =
+            help.split([' ', ',', '\n', ';']).filter(|word| word.starts_with("--") && *word != "--help");
+        flags.filter(|flag| !["--solve", "--count-solutions", "--one-line"].contains(flag)).for_each(
+            |flag| {
+                assert!(reference.contains(flag), "{flag} is not in docs/commands.md");
+            },
+        );
+    }
+}

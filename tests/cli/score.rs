@@ -1,0 +1,66 @@
+//! `score`.
+
+use serde_json::json;
+
+use crate::samples::{PUZZLE, SOLUTION};
+use crate::support::{Folder, MULTIPLE, other_solution, run};
+
+/// The solution with the cells of two pairs swapped.
+fn swapped(pairs: &[(usize, usize)]) -> String {
+    let mut cells = SOLUTION.as_bytes().to_vec();
+    pairs.iter().for_each(|&(a, b)| cells.swap(a, b));
+    String::from_utf8(cells).unwrap()
+}
+
+#[test]
+fn answers_are_graded_by_the_rules() {
+    let rows = [
+        ("a", PUZZLE, SOLUTION.to_owned()),
+        ("a", MULTIPLE, swapped(&[(1, 2), (46, 47)])),
+        ("b", PUZZLE, swapped(&[(0, 1)])),
+        ("b", PUZZLE, other_solution()),
+        ("b", PUZZLE, "I give up".into()),
+        ("b", PUZZLE, PUZZLE.into()),
+    ];
+    let rows: String = rows
+        .iter()
+        .map(|(level, puzzle, answer)| format!("{level},{answer},{puzzle},{SOLUTION}\n"))
+        .collect();
+    let folder = Folder::with(format!("level,answer,q,truth\n{rows}"));
+    let run = folder.run("score in --prediction-column answer --group-by level --summary-json s.json");
+    run.gives(0, "correct\ncorrect\nwrong\nchanged-givens\nunreadable\nwrong\n")
+        .says("2 of 6 correct (33.33%)");
+
+    let blanks = PUZZLE.matches('.').count();
+    let relabelled =
+        PUZZLE.chars().zip(SOLUTION.chars()).filter(|&(given, digit)| given == '.' && digit > '2').count();
+    let (all, right) = (5 * blanks + 4, blanks + 4 + (blanks - 2) + relabelled);
+    let summary = folder.json("s.json");
+    let figures = ["correct", "changed_givens", "unreadable", "blanks", "blanks_right"]
+        .map(|name| summary[name].clone());
+    assert_eq!(figures, [2, 1, 1, all, right]);
+    assert!((summary["cell_accuracy"].as_f64().unwrap() - right as f64 / all as f64).abs() < 1e-12);
+    assert_eq!(
+        [&summary["groups"]["a"]["share_correct"], &summary["groups"]["b"]["answers"]],
+        [&json!(1.0), &json!(4)]
+    );
+    let csv = folder.run("score in --prediction-column answer --format csv").stdout;
+    assert!(csv.lines().nth(3).unwrap().ends_with(&format!(",wrong,{blanks},{},0", blanks - 2)), "{csv}");
+}
+
+#[test]
+fn small_boards_lists_and_missing_answers() {
+    let puzzle = "1000\\n0030\\n0400\\n0002";
+    let file = [r#", "output": [[1,3,2,4],[4,2,3,1],[2,4,1,3],[3,1,4,2]]"#, r#", "output": null"#, ""];
+    let file: String = file.iter().map(|answer| format!("{{\"input\": \"{puzzle}\"{answer}}}\n")).collect();
+    run("score --prediction-column output", file + "{\"input\": \"12\"}\n")
+        .gives(1, "correct\nunreadable\nunreadable\nmalformed\n");
+}
+
+#[test]
+fn a_missing_column_is_named() {
+    let file = format!("puzzle,guess\n{PUZZLE},{SOLUTION}\n");
+    run("score --prediction-column reply", &file)
+        .fails("--prediction-column \"reply\" names none of its columns");
+    run("score --prediction-column guess --group-by level", &file).fails("--group-by \"level\"");
+}

@@ -1,0 +1,34 @@
+//! What changes on a terminal. util-linux's `script` provides one.
+#![cfg(target_os = "linux")]
+
+use std::process::Command;
+
+use crate::samples::{PUZZLE, puzzle_lines};
+use crate::support::{Folder, solution_lines};
+
+fn on_terminal(folder: &Folder, arguments: &str) -> String {
+    let command = format!("stty cols 100 rows 30; '{}' {arguments}", env!("CARGO_BIN_EXE_sudomill"));
+    let mut script = Command::new("script");
+    script
+        .args(["-qec", &command, "/dev/null"])
+        .env("TERM", "xterm")
+        .env("SHELL", "sh")
+        .current_dir(folder.path(""));
+    String::from_utf8(script.output().unwrap().stdout).unwrap()
+}
+
+#[test]
+fn one_puzzle_is_drawn_as_a_grid() {
+    let screen = on_terminal(&Folder::new(), &format!("solve --puzzle {PUZZLE}"));
+    assert!(screen.starts_with("+-------+-------+-------+\r\n| 6 5 9 | 8 4 7 | 2 3 1 |\r\n"), "{screen}");
+}
+
+#[test]
+fn the_bar_shows_rate_and_time_left_and_never_in_a_pipe() {
+    let folder = Folder::with(puzzle_lines(50));
+    let screen = on_terminal(&folder, "solve in -o out");
+    assert!(screen.contains("puzzles, ") && screen.contains("/s, ") && screen.contains(" left"), "{screen}");
+    assert_eq!(folder.read("out"), solution_lines(50));
+    assert_eq!(on_terminal(&folder, "solve in -o out --quiet"), "");
+    assert!(!folder.run("solve in").stderr.contains(['\r', '\x1b']));
+}
