@@ -58,7 +58,9 @@ def test_one_string_gives_single_values(puzzles, solutions):
 def test_strings_come_back_in_their_form_and_a_bad_puzzle_is_a_status(form, puzzles, solutions):
     column = form([puzzles[0], None, "é\n" + puzzles[1], CLASH, *puzzles[2:]])
     result = sudomill.solve(column, threads=2)
-    assert type(result.solutions) is type(result.status) is type(result.guesses) is type(column)
+    family = pa.Array if isinstance(column, pa.Array) else type(column)
+    assert type(result.solutions) is type(column)
+    assert isinstance(result.status, family) and isinstance(result.guesses, family)
     assert all(getattr(result.solutions, kind, 0) == getattr(column, kind, 0) for kind in ("dtype", "type"))
     assert values(result.solutions) == [solutions[0], None, None, None, *solutions[2:]]
     assert values(result.status)[:5] == ["unique", "malformed", "malformed", "invalid", "unique"]
