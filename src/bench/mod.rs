@@ -9,6 +9,9 @@
 //! (plan.puzzles, plan.repeats, plan.lap) = (Some(50), 1, Duration::ZERO);
 //! let results = bench::run(&plan, &mut ())?;
 //! assert!(sudomill::report::bench_text(&results).contains("puzzles/s"));
+//! assert!(sudomill::report::bench_json(&results).contains("seconds"));
+//! assert!(sudomill::report::bench_html(&results).contains("<svg"));
+//! assert!(results.is_clean());
 //! # Ok::<(), sudomill::jobs::Error>(())
 //! ```
 

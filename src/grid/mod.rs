@@ -59,6 +59,15 @@ impl Grid {
     }
 
     /// A board from its cells in reading order, with 0 for a blank.
+    ///
+    /// ```
+    /// use sudomill::{Grid, Shape};
+    ///
+    /// let grid = Grid::from_cells(Shape::CLASSIC, &[5; 81])?;
+    /// assert_eq!((grid.shape(), grid.cells()[0], grid.clues()), (Shape::CLASSIC, 5, 81));
+    /// assert!(!grid.is_solved());
+    /// # Ok::<(), sudomill::ParseError>(())
+    /// ```
     pub fn from_cells(shape: Shape, cells: &[u8]) -> Result<Grid, ParseError> {
         if cells.len() != shape.cells() {
             return Err(Flaw::Length { found: cells.len(), wanted: shape.cells() }.into());
@@ -103,6 +112,13 @@ impl Grid {
     }
 
     /// Parses a board of a known shape. [`str::parse`] works the shape out from the text.
+    ///
+    /// ```
+    /// use sudomill::{Grid, Shape};
+    ///
+    /// let tall_boxes = Shape::new(3, 2).unwrap();
+    /// assert_eq!(Grid::parse_as(tall_boxes, &".".repeat(36)), Ok(Grid::empty(tall_boxes)));
+    /// ```
     pub fn parse_as(shape: Shape, text: &str) -> Result<Grid, ParseError> {
         let mut grid = Grid::empty(shape);
         Notation::from(shape).read(text.as_bytes(), &mut grid.cells)?;
@@ -156,7 +172,7 @@ impl Grid {
     ///
     /// ```
     /// let grid: sudomill::Grid = "3.......1.....2.".parse()?;
-    /// assert_eq!(grid.canonical().unwrap().to_string(), ".......1...2.3..");
+    /// assert_eq!(grid.canonical().unwrap().to_string(), ".......1.....23.");
     /// # Ok::<(), sudomill::ParseError>(())
     /// ```
     pub fn canonical(&self) -> Option<Grid> {

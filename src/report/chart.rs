@@ -40,10 +40,10 @@ fn rectangle([x, y, width, height]: [f64; 4], tone: Tone, hint: &str) -> String 
 
 /// Labelled bars that lie on their side.
 pub(super) fn bars(title: &str, bars: &[Bar]) -> String {
-    const LABEL_LENGTH: usize = 32;
+    const LABEL_LENGTH: usize = 36;
     let largest = bars.iter().map(|bar| bar.value).fold(f64::MIN_POSITIVE, f64::max);
     let left = 12.0
-        + 6.8 * bars.iter().map(|bar| bar.label.chars().count().min(LABEL_LENGTH)).max().unwrap_or(0) as f64;
+        + 6.5 * bars.iter().map(|bar| bar.label.chars().count().min(LABEL_LENGTH)).max().unwrap_or(0) as f64;
     let draw = |(at, bar): (usize, &Bar)| {
         let (y, length) = (6.0 + 24.0 * at as f64, ((WIDTH - left - 90.0) * bar.value / largest).max(1.0));
         let cut = if bar.label.chars().count() > LABEL_LENGTH { "…" } else { "" };

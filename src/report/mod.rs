@@ -10,6 +10,7 @@
 //! let summary = jobs::run(&Task::Solve, &settings, &mut ())?;
 //! assert!(report::text(&summary).contains("1 multiple"));
 //! assert!(report::json(&summary).contains(r#""multiple": 1"#));
+//! assert!(report::html(&summary).starts_with("<!DOCTYPE html>"));
 //! # Ok::<(), jobs::Error>(())
 //! ```
 

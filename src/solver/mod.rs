@@ -173,6 +173,13 @@ impl Solver {
     }
 
     /// Counts the solutions of many puzzles, each up to `limit`.
+    ///
+    /// ```
+    /// use sudomill::{Count, Grid, Shape, Solver};
+    ///
+    /// let boards = [Grid::empty(Shape::with_side(4).unwrap()), Grid::default()];
+    /// assert_eq!(Solver::new().count_batch(&boards, 500), [Count::Exactly(288), Count::AtLeast(500)]);
+    /// ```
     pub fn count_batch(&self, puzzles: &[Grid], limit: u64) -> Vec<Count> {
         self.map_batch(puzzles, limit, |_, answer, _| answer.count())
     }

@@ -4,8 +4,8 @@ use fastrand::Rng;
 
 use super::*;
 
-/// Emulated CPUs get through fewer puzzles.
-const SCALE: usize = if cfg!(target_arch = "x86_64") && !cfg!(target_feature = "crt-static") { 4 } else { 1 };
+/// Emulated CPUs, which run release builds, get through fewer puzzles.
+const SCALE: usize = if cfg!(debug_assertions) { 4 } else { 1 };
 
 /// "AI Escargot", by Arto Inkala.
 const HARD: &str = "1....7.9..3..2...8..96..5....53..9...1..8...26....4...3......1..4......7..7...3..";

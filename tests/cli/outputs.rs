@@ -92,3 +92,13 @@ fn an_impossible_output_fails_before_any_work() {
     run("solve --summary-json missing/summary", PUZZLE).gives(2, "").says("cannot write missing/summary");
     run("solve -o .", PUZZLE).fails("cannot write .");
 }
+
+#[test]
+fn a_file_size_limit_is_a_write_error_that_leaves_nothing() {
+    let folder = Folder::with(puzzle_lines(100));
+    let script = format!("ulimit -f 1; exec '{}' solve in -o out", env!("CARGO_BIN_EXE_sudomill"));
+    let output =
+        std::process::Command::new("sh").args(["-c", &script]).current_dir(folder.path("")).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write out: File too large"));
+    assert_eq!((output.status.code(), folder.names()), (Some(2), vec!["in".to_owned()]));
+}

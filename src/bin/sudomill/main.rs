@@ -7,6 +7,7 @@ mod console;
 mod flags;
 mod job;
 mod manual;
+mod signals;
 
 use std::ffi::OsString;
 use std::io::{ErrorKind::BrokenPipe, Write};
@@ -31,7 +32,7 @@ pub fn run(arguments: Vec<OsString>) -> u8 {
     let command = Cli::parse_from(arguments).command;
     // What a cut-short check did not reach may have been faulty.
     let when_pipe_closes = if matches!(command, Command::Verify(_)) { FAILED } else { ALL_WELL };
-    match execute(command) {
+    match signals::watch().and_then(|()| command.run()) {
         Ok(true) => ALL_WELL,
         Ok(false) => BAD_RECORDS,
         Err(error) if is_closed_pipe(&error) => when_pipe_closes,
@@ -45,15 +46,4 @@ pub fn run(arguments: Vec<OsString>) -> u8 {
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref().map(jobs::Error::kind) == Some(ErrorKind::Io(BrokenPipe))
         || error.downcast_ref().map(std::io::Error::kind) == Some(BrokenPipe)
-}
-
-/// Returns whether all is well.
-fn execute(command: Command) -> anyhow::Result<bool> {
-    // Exiting from the handler's thread works even while others are in a search or a blocked call.
-    ctrlc::set_handler(|| {
-        jobs::abandon_outputs();
-        console::leave_the_bar();
-        std::process::exit(INTERRUPTED.into());
-    })?;
-    command.run()
 }
