@@ -11,7 +11,9 @@ const SCALE: usize = if cfg!(debug_assertions) { 4 } else { 1 };
 const HARD: &str = "1....7.9..3..2...8..96..5....53..9...1..8...26....4...3......1..4......7..7...3..";
 
 fn back_ends() -> Vec<Solver> {
-    Simd::ALL.iter().filter_map(|&simd| Solver::new().simd(simd).ok()).collect()
+    // An emulated CPU is there for its own back end; the others are tested natively.
+    let wanted = if SCALE == 1 { &[Simd::Auto.resolve()] } else { Simd::ALL };
+    wanted.iter().filter_map(|&simd| Solver::new().simd(simd).ok()).collect()
 }
 
 fn all_but_textbook() -> Vec<Solver> {
@@ -118,7 +120,7 @@ fn an_outcome_depends_on_neither_back_end_nor_neighbours() {
     for at in [0, 100, 127, 255, 511] {
         puzzles[at] = if at % 2 == 0 { Grid::default() } else { HARD.parse().unwrap() };
     }
-    let expected = Solver::new().solve_batch(&puzzles);
+    let expected = Solver::new().simd(Simd::Portable).unwrap().solve_batch(&puzzles);
     for solver in back_ends() {
         for length in [0, 1, 2, 127, 128, 129, 255, 256, 257, 511, 512, 513, 1025] {
             assert_eq!(
