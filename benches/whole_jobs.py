@@ -110,7 +110,9 @@ def main(easy: Path, *harder: Path) -> None:
     serial_shares(f"{easy.stem}, verify", "verify", "easy")
     serial_shares(f"{easy.stem}, solve to a file", "solve", "easy", "-o", "out")
     for source in harder:
-        enlarge(source, "harder", 200_000)
+        # Enough for a second or so, or starting and ending would count for too much.
+        rate = summary("solve", source, "--threads", 1)["puzzles_per_second"]
+        enlarge(source, "harder", 3_000_000 if rate > 500_000 else 200_000)
         compare(
             f"{source.stem}, one thread against two",
             lambda: run("solve", "harder", "--threads", 1),
