@@ -20,7 +20,7 @@ use crate::names::named_enum;
 const LARGE_BOARD_GUESSES: u64 = 100_000;
 
 /// How many grids of a batch are solved at a time: enough to keep the lanes full.
-const BATCH: usize = 16_384;
+pub(crate) const BATCH: usize = 16_384;
 
 named_enum! {
     /// A way to search.

@@ -5,21 +5,23 @@
 //! takes about half as many guesses as trying the digits of a two-candidate cell.
 
 use super::logic::{
-    Number, add, any_of_nine, any_of_three, count_nine, first_only, less_than, none, two_of_three,
+    Number, add, all_of_three, any_of_nine, any_of_three, count_nine, first_only, less_than, none,
+    two_of_three,
 };
-use super::planes::{COLUMNS, Guess, Planes, ROWS, boxes_along, triads_of};
+use super::planes::{ByDigit, COLUMNS, Guess, Planes, ROWS, Triads, boxes_along};
 use super::simd::{Vector, each};
 
-/// Removes what each lane's guess excludes, and works out the triads of the freshly loaded planes.
+/// Removes what each lane's guess excludes.
 #[inline(always)]
 pub(super) fn apply_guess<V: Vector>(planes: &mut Planes<V>) {
-    let guess = planes.guess();
-    for at_box in 0..9 {
-        let (candidates, triads) = planes.split(at_box);
-        for digit in 0..9 {
-            let here = guess.in_box[at_box] & guess.digit[digit];
-            candidates[digit] = each!(cell in 0..9 => candidates[digit][cell] & !(here & guess.cells[cell]));
-            triads[at_box][digit] = triads_of(&candidates[digit]);
+    let Guess { excluded, along_rows, digit, in_box } = planes.guess();
+    let excluded =
+        [each!(at in 0..3 => excluded[at] & along_rows), each!(at in 0..3 => excluded[at] & !along_rows)];
+    for (triads, in_box) in planes.triads().iter_mut().zip(in_box) {
+        for (triads, &digit) in triads.iter_mut().zip(&digit) {
+            for axis in [ROWS, COLUMNS] {
+                triads[axis] = each!(at in 0..3 => triads[axis][at] & !(in_box & digit & excluded[axis][at]));
+            }
         }
     }
 }
@@ -27,7 +29,7 @@ pub(super) fn apply_guess<V: Vector>(planes: &mut Planes<V>) {
 /// Sets a guess for each of the `stuck` lanes, which must have a digit with several places.
 #[inline(always)]
 pub(super) fn choose_guess<V: Vector>(planes: &mut Planes<V>, stuck: V) {
-    let band = tightest_band(planes);
+    let band = tightest_band(planes.triads());
 
     // The chosen band's triads by `[digit][box in band][triad]`.
     let mut triads = [[[none::<V>(); 3]; 3]; 9];
@@ -35,7 +37,7 @@ pub(super) fn choose_guess<V: Vector>(planes: &mut Planes<V>, stuck: V) {
         for axis in [ROWS, COLUMNS] {
             for line in 0..3 {
                 for (triads, at_box) in triads.iter_mut().zip(boxes_along(axis, line)) {
-                    let source = &planes.triads[at_box][digit][axis];
+                    let source = &planes.triads()[at_box][digit][axis];
                     *triads = each!(triad in 0..3 => triads[triad] | source[triad] & band[axis][line]);
                 }
             }
@@ -54,9 +56,9 @@ pub(super) fn choose_guess<V: Vector>(planes: &mut Planes<V>, stuck: V) {
     let place = first_only(each!(place in 0..3 => two_of_three(lines[place]) & stuck));
     let triad = first_only(each!(triad in 0..3 =>
         any_of_three(each!(at in 0..3 => lines[at][triad] & place[at]))));
-    let along_rows = any_of_three(band[ROWS]);
     planes.set_guess(&Guess {
-        cells: each!(cell in 0..9 => !along_rows.select(triad[cell / 3], triad[cell % 3])),
+        excluded: each!(at in 0..3 => !triad[at]),
+        along_rows: any_of_three(band[ROWS]),
         digit,
         in_box: each!(at in 0..9 => band[ROWS][at / 3] & place[at % 3] | band[COLUMNS][at % 3] & place[at / 3]),
     });
@@ -64,7 +66,7 @@ pub(super) fn choose_guess<V: Vector>(planes: &mut Planes<V>, stuck: V) {
 
 /// The unsettled band or stack with the fewest possible triads, by `[axis][line]`.
 #[inline(always)]
-fn tightest_band<V: Vector>(planes: &Planes<V>) -> [[V; 3]; 2] {
+fn tightest_band<V: Vector>(triads: &ByDigit<Triads<V>>) -> [[V; 3]; 2] {
     let mut fewest: Number<V, 6> = [!none::<V>(); 6];
     let mut chosen = [[none::<V>(); 3]; 2];
     for axis in [ROWS, COLUMNS] {
@@ -72,10 +74,9 @@ fn tightest_band<V: Vector>(planes: &Planes<V>) -> [[V; 3]; 2] {
             // Count the triads beyond the one that each digit needs in each box: 54 at most.
             let (mut spare, mut unsettled) = ([none::<V>(); 6], none::<V>());
             for at_box in boxes_along(axis, line) {
-                let triads = &planes.triads[at_box];
+                let triads = &triads[at_box];
                 let two = each!(digit in 0..9 => two_of_three(triads[digit][axis]));
-                let three = each!(digit in 0..9 =>
-                    triads[digit][axis][0] & triads[digit][axis][1] & triads[digit][axis][2]);
+                let three = each!(digit in 0..9 => all_of_three(triads[digit][axis]));
                 add(&mut spare, &count_nine(&two));
                 add(&mut spare, &count_nine(&three));
                 unsettled = unsettled | any_of_nine(&two);
@@ -98,7 +99,7 @@ fn best_digit<V: Vector>(triads: &[[[V; 3]; 3]; 9]) -> [V; 9] {
     let (mut unsettled, mut two_ways) = ([none::<V>(); 9], [none::<V>(); 9]);
     for (digit, boxes) in triads.iter().enumerate() {
         unsettled[digit] = any_of_three(each!(at in 0..3 => two_of_three(boxes[at])));
-        let anywhere = any_of_three(each!(at in 0..3 => boxes[at][0] & boxes[at][1] & boxes[at][2]));
+        let anywhere = any_of_three(each!(at in 0..3 => all_of_three(boxes[at])));
         two_ways[digit] = unsettled[digit] & !anywhere;
     }
     let prefer = any_of_nine(&two_ways);

@@ -1,34 +1,23 @@
 //! The lanes: hundreds of depth-first searches that advance in step, a round at a time.
 
-use std::ops::Range;
+use bytemuck::zeroed_box;
 
 use super::branch::{apply_guess, choose_guess};
-use super::node::{Node, PLANE_OF_BIT};
-use super::opening::{Opened, open};
-use super::planes::Planes;
-use super::simd::Vector;
-use super::sweep::propagate;
-use super::transpose::Nodes;
+use super::lane_set::{is_empty, set_lane};
+use super::marks::{Marked, Unmarked};
+use super::planes::{GUESS_SIDE, Planes};
+use super::propagate::propagate;
+use super::simd::{Block, Vector, each, enabled};
+use super::sweep::find_placed;
+use super::transpose::{Node, Nodes};
+use crate::grid::Puzzles;
 
-/// Runs the body for every lane whose bit is set in a vector.
-macro_rules! for_each_lane {
-    ($lane:ident in $set:expr => $body:block) => {
-        for (word, bytes) in $set.pieces::<[u8; 8]>().iter().enumerate() {
-            let mut bits = u64::from_le_bytes(*bytes);
-            while bits != 0 {
-                let $lane = 64 * word + bits.trailing_zeros() as usize;
-                bits &= bits - 1;
-                $body
-            }
-        }
-    };
-}
-pub(super) use for_each_lane;
-
-#[inline(always)]
-pub(super) fn contains<V: Vector>(set: &V, lane: usize) -> bool {
-    set.pieces::<u8>()[lane / 8] >> (lane % 8) & 1 == 1
-}
+/// The bits of a node to flip for the other side of its guess.
+const OTHER_SIDE: Node = {
+    let mut node = [Block::ZERO; 4];
+    node[GUESS_SIDE / 128] = Block::new((0b111u128 << (GUESS_SIDE % 128)).to_le_bytes());
+    node
+};
 
 /// Where a round left the busy lanes. Those in none of the sets need more propagation.
 pub(super) struct Round<V> {
@@ -38,58 +27,57 @@ pub(super) struct Round<V> {
     pub stuck: V,
 }
 
-pub(super) struct Lanes<V> {
-    planes: Planes<V>,
-    nodes: Nodes<V>,
+/// A node that fills one cache line.
+#[derive(Clone)]
+#[repr(align(64))]
+struct Branch(Node);
+
+pub(super) struct Lanes<'a, V> {
+    /// Between rounds, others may work in them.
+    pub planes: Box<Planes<V>>,
+    nodes: Box<Nodes<V>>,
+    puzzles: &'a Puzzles,
+    /// `None` if no puzzle has pencilmarks.
+    marked: Option<Box<Marked<V>>>,
     busy: V,
-    waiting: Vec<Branches>,
+    /// The branches that each lane has still to search, the next one last.
+    waiting: Vec<Vec<Branch>>,
 }
 
-/// The branches that a lane has still to search: `nodes[live]`, the next one last.
-#[derive(Clone, Default)]
-struct Branches {
-    nodes: Vec<Node>,
-    live: Range<usize>,
-}
-
-impl<V: Vector> Lanes<V> {
-    #[inline(always)]
-    pub fn new() -> Box<Self> {
-        let waiting = vec![Branches::default(); V::LANES];
-        Box::new(Lanes { planes: Planes::new(), nodes: Nodes::new(), busy: V::splat(0), waiting })
+impl<'a, V: Vector> Lanes<'a, V> {
+    pub fn new(puzzles: &'a Puzzles) -> Self {
+        Lanes {
+            planes: zeroed_box(),
+            nodes: zeroed_box(),
+            puzzles,
+            marked: (!puzzles.marked().is_empty()).then(zeroed_box),
+            busy: V::zeroed(),
+            waiting: vec![Vec::new(); V::LANES],
+        }
     }
 
-    /// Only while all lanes are idle.
-    #[inline(always)]
-    pub fn open(&mut self, puzzles: &[[u8; 81]], boards: &mut [[u8; 81]]) -> Opened<V> {
-        open(&mut self.nodes, &mut self.planes, puzzles, boards)
-    }
-
+    /// Propagates until some lane needs attention. At least one must be busy.
     #[inline(always)]
     pub fn round(&mut self) -> Round<V> {
-        let Lanes { planes, nodes, busy, .. } = self;
-        V::enabled(
-            #[inline(always)]
-            || nodes.slice_into(planes, &PLANE_OF_BIT),
-        );
-        V::enabled(
-            #[inline(always)]
-            || apply_guess(planes),
-        );
-        let signs = propagate(planes);
-        let alive = *busy & !signs.dead;
-        let stuck = alive & signs.open & !signs.moving;
-        if stuck.pieces::<u64>().iter().any(|&word| word != 0) {
-            V::enabled(
-                #[inline(always)]
-                || choose_guess(planes, stuck),
-            );
+        let (planes, busy) = (&mut *self.planes, self.busy);
+        self.nodes.slice_into(&mut planes.carried);
+        enabled!(V, apply_guess(planes));
+        enabled!(V, find_placed(planes));
+        let round = loop {
+            let signs = match &self.marked {
+                None => propagate(planes, &Unmarked, busy),
+                Some(marked) => propagate(planes, &**marked, busy),
+            };
+            let (dead, open) = (busy & signs.dead, busy & !signs.dead & signs.open);
+            if !is_empty(busy & !(open & signs.moving)) {
+                break Round { solved: busy & !dead & !open, dead, stuck: open & !signs.moving };
+            }
+        };
+        if !is_empty(round.stuck) {
+            enabled!(V, choose_guess(planes, round.stuck));
         }
-        V::enabled(
-            #[inline(always)]
-            || nodes.unslice_from(planes, &PLANE_OF_BIT),
-        );
-        Round { solved: alive & !signs.open, dead: *busy & signs.dead, stuck }
+        self.nodes.unslice_from(&mut planes.carried);
+        round
     }
 
     #[inline(always)]
@@ -99,43 +87,45 @@ impl<V: Vector> Lanes<V> {
 
     /// Gives a lane a new search, in place of any that it had.
     #[inline(always)]
-    pub fn start(&mut self, lane: usize, root: &Node) {
-        self.nodes.set(lane, root);
-        self.waiting[lane].live = 0..0;
-        self.busy.pieces_mut::<u8>()[lane / 8] |= 1 << (lane % 8);
+    pub fn start(&mut self, lane: usize, puzzle: usize, root: Node) {
+        self.nodes.set(lane, &root);
+        self.waiting[lane].clear();
+        set_lane(&mut self.busy, lane, true);
+        if let Some(marked) = &mut self.marked {
+            marked.set(lane, self.puzzles.get(puzzle));
+        }
     }
 
     #[inline(always)]
     pub fn stop(&mut self, lane: usize) {
-        self.busy.pieces_mut::<u8>()[lane / 8] &= !(1 << (lane % 8));
+        set_lane(&mut self.busy, lane, false);
     }
 
     /// Goes on with the lane's guess, and leaves the other side of it for later.
     #[inline(always)]
     pub fn branch(&mut self, lane: usize) {
-        let Branches { nodes, live } = &mut self.waiting[lane];
-        if live.end == nodes.len() {
-            nodes.resize(2 * live.end + 8, Node::ZERO);
-        }
-        for (at, block) in nodes[live.end].0.iter_mut().enumerate() {
-            *block = self.nodes.block(lane, at) ^ Node::OTHER_BRANCH.0[at];
-        }
-        live.end += 1;
+        // Making room first lets the node go straight from registers to its place.
+        self.waiting[lane].extend(std::iter::once_with(
+            #[inline(always)]
+            || {
+                let node = self.nodes.get(lane);
+                Branch(each!(at in 0..4 => node[at] ^ OTHER_SIDE[at]))
+            },
+        ));
     }
 
     /// Moves to the lane's latest waiting branch. Returns false if there is none.
     #[inline(always)]
     pub fn backtrack(&mut self, lane: usize) -> bool {
-        let Branches { nodes, live } = &mut self.waiting[lane];
-        let Some(top) = live.next_back() else { return false };
-        self.nodes.set(lane, &nodes[top]);
+        let Some(Branch(node)) = self.waiting[lane].pop() else { return false };
+        self.nodes.set(lane, &node);
         true
     }
 
     /// Takes away the branch that the lane would have searched last.
     #[inline(always)]
     pub fn take_last_branch(&mut self, lane: usize) -> Option<Node> {
-        let Branches { nodes, live } = &mut self.waiting[lane];
-        live.next().map(|bottom| nodes[bottom])
+        let waiting = &mut self.waiting[lane];
+        (!waiting.is_empty()).then(|| waiting.remove(0).0)
     }
 }

@@ -13,6 +13,17 @@ pub(super) fn any_of_three<V: Vector>([a, b, c]: [V; 3]) -> V {
 }
 
 #[inline(always)]
+pub(super) fn all_of_three<V: Vector>([a, b, c]: [V; 3]) -> V {
+    a & b & c
+}
+
+/// For each of the three, whether one of the others is set.
+#[inline(always)]
+pub(super) fn elsewhere<V: Vector>([a, b, c]: [V; 3]) -> [V; 3] {
+    [b | c, a | c, a | b]
+}
+
+#[inline(always)]
 pub(super) fn two_of_three<V: Vector>([a, b, c]: [V; 3]) -> V {
     V::majority(a, b, c)
 }
@@ -44,13 +55,9 @@ pub(super) fn two_of_nine<V: Vector>(bits: &[V; 9]) -> V {
 /// Whether at least three of the nine are set.
 #[inline(always)]
 pub(super) fn three_of_nine<V: Vector>(bits: &[V; 9]) -> V {
-    let (mut one, mut two, mut three) = (none::<V>(), none::<V>(), none::<V>());
-    for &bit in bits {
-        three = three | two & bit;
-        two = two | one & bit;
-        one = one | bit;
-    }
-    three
+    let sums = each!(row in 0..3 => add_bits(bits[3 * row], bits[3 * row + 1], bits[3 * row + 2]));
+    let (ones, twos) = (each!(row in 0..3 => sums[row][0]), each!(row in 0..3 => sums[row][1]));
+    two_of_three(twos) | any_of_three(twos) & any_of_three(ones) | all_of_three(ones)
 }
 
 /// A whole number in every lane, least significant bit first.

@@ -5,14 +5,19 @@
 // The kernel indexes several arrays by one digit or cell; iterators would hide that.
 #![allow(clippy::needless_range_loop)]
 
+mod boards;
 mod branch;
+mod lane_set;
 mod lanes;
 mod logic;
-mod node;
+mod marks;
 mod opening;
 mod planes;
+mod propagate;
+mod rules;
 mod search;
 mod simd;
+mod solutions;
 mod sweep;
 mod tally;
 mod transpose;

@@ -1,10 +1,15 @@
 //! The sliced state: one vector for each fact about a board, one bit of it for each lane.
 //!
+//! A *triad* is the three cells that a box shares with one row or one column. The state is just
+//! which triads can still hold each digit: a digit can go where one of its row triads crosses one
+//! of its column triads, unless another digit has taken that cell.
+//!
 //! Boxes, and the cells within a box, are numbered in reading order. Digits count from 0.
-//! A *triad* is the three cells that a box shares with one row or one column.
 
-use super::logic::{columns, rows};
-use super::simd::Vector;
+use bytemuck::Zeroable;
+
+use super::logic::{columns, none, rows};
+use super::simd::{Vector, each};
 
 /// The axis of row triads, which tie together the three boxes of a band.
 pub(super) const ROWS: usize = 0;
@@ -17,52 +22,90 @@ pub(super) type Places<V> = [V; 9];
 /// Where one digit can go in one box, by `[axis][triad]`.
 pub(super) type Triads<V> = [[V; 3]; 2];
 
-/// The planes that a node carries: 729 candidates, then the guess.
-pub(super) const CANDIDATE_PLANES: usize = 729;
-pub(super) const GUESS_PLANES: usize = 27;
+/// Something for each `[box][digit]`.
+pub(super) type ByDigit<T> = [[T; 9]; 9];
 
+/// The planes that a node carries: the triads, the [`Guess`], and four to spare.
+pub(super) const CARRIED: usize = 512;
+const TRIADS: usize = 9 * 9 * 6;
+
+/// The first of the three planes to invert for the other side of a guess.
+pub(super) const GUESS_SIDE: usize = TRIADS;
+
+#[derive(Zeroable)]
 pub(super) struct Planes<V> {
-    /// 81 rows of candidates by `9 * box + digit`, three rows for the [`Guess`], and one that takes
-    /// a node's unused bits. They share an array so that transposing can treat them alike.
-    carried: [[V; 9]; 85],
-    /// A digest of the candidates, by `[box][digit]`. It is all that one box needs of another.
-    pub triads: [[Triads<V>; 9]; 9],
+    pub carried: [V; CARRIED],
+    filled: Filled<V>,
+    /// Boards on their way in or out.
+    pub digits: [V; 3 * 128],
 }
 
-/// A split of the search: "this digit of this box is in none of these cells". The other branch is
-/// the same with `cells` inverted. A lane without a guess has no box.
+/// What follows from the triads, as of the latest sweep.
+#[derive(Zeroable)]
+pub(super) struct Filled<V> {
+    /// Whether a digit has no choice left: it has taken a cell, or there is none for it.
+    pub placed: ByDigit<V>,
+    /// The cells that none has taken, by `[box][cell]`.
+    pub free: [Places<V>; 9],
+}
+
+/// A split of the search: "this digit of this box is in none of these triads". The other side has
+/// `excluded` inverted. A lane without a guess has no box.
 pub(super) struct Guess<V> {
-    pub cells: [V; 9],
+    pub excluded: [V; 3],
+    pub along_rows: V,
     pub digit: [V; 9],
     pub in_box: [V; 9],
 }
 
 impl<V: Vector> Planes<V> {
     #[inline(always)]
-    pub fn new() -> Self {
-        Planes { carried: [[V::splat(0); 9]; 85], triads: [[[[V::splat(0); 3]; 2]; 9]; 9] }
+    pub fn triads(&mut self) -> &mut ByDigit<Triads<V>> {
+        self.split().0
     }
 
-    /// The candidates of one box by `[digit][cell]`, and the triads of all.
     #[inline(always)]
-    pub fn split(&mut self, at_box: usize) -> (&mut [Places<V>; 9], &mut [[Triads<V>; 9]; 9]) {
-        (&mut self.carried.as_chunks_mut().0[at_box], &mut self.triads)
+    pub fn split(&mut self) -> (&mut ByDigit<Triads<V>>, &mut Filled<V>) {
+        let (triads, filled, _) = self.split_with_digits();
+        (triads, filled)
+    }
+
+    #[inline(always)]
+    pub fn split_with_digits(&mut self) -> (&mut ByDigit<Triads<V>>, &mut Filled<V>, &mut [[V; 4]]) {
+        let triads = &mut bytemuck::cast_slice_mut(&mut self.carried[..TRIADS])[0];
+        (triads, &mut self.filled, self.digits.as_chunks_mut().0)
+    }
+
+    #[inline(always)]
+    pub fn clear_guess(&mut self) {
+        self.carried[TRIADS..].fill(none());
     }
 
     #[inline(always)]
     pub fn guess(&self) -> Guess<V> {
-        Guess { cells: self.carried[81], digit: self.carried[82], in_box: self.carried[83] }
+        let planes = &self.carried[TRIADS..];
+        Guess {
+            excluded: each!(triad in 0..3 => planes[triad]),
+            along_rows: planes[3],
+            digit: each!(digit in 0..9 => planes[4 + digit]),
+            in_box: each!(at_box in 0..9 => planes[13 + at_box]),
+        }
     }
 
     #[inline(always)]
     pub fn set_guess(&mut self, guess: &Guess<V>) {
-        self.carried[81..84].copy_from_slice(&[guess.cells, guess.digit, guess.in_box]);
+        let planes = &mut self.carried[TRIADS..];
+        planes[..3].copy_from_slice(&guess.excluded);
+        planes[3] = guess.along_rows;
+        planes[4..13].copy_from_slice(&guess.digit);
+        planes[13..22].copy_from_slice(&guess.in_box);
     }
+}
 
-    #[inline(always)]
-    pub fn carried(&mut self) -> &mut [V] {
-        self.carried.as_flattened_mut()
-    }
+/// The cells where a row triad crosses a column triad.
+#[inline(always)]
+pub(super) fn crossings<V: Vector>(triads: &Triads<V>) -> Places<V> {
+    each!(cell in 0..9 => triads[ROWS][cell / 3] & triads[COLUMNS][cell % 3])
 }
 
 #[inline(always)]
@@ -75,8 +118,7 @@ pub(super) const fn boxes_along(axis: usize, line: usize) -> [usize; 3] {
     if axis == ROWS { [3 * line, 3 * line + 1, 3 * line + 2] } else { [line, line + 3, line + 6] }
 }
 
-/// The plane of a candidate, for a cell numbered across the whole board.
-pub(super) const fn candidate_plane(cell: usize, digit: usize) -> usize {
-    let (row, column) = (cell / 9, cell % 9);
-    (row / 3 * 3 + column / 3) * 81 + digit * 9 + row % 3 * 3 + column % 3
+/// The number that a box's cell has across the whole board.
+pub(super) const fn board_cell(at_box: usize, cell: usize) -> usize {
+    (at_box / 3 * 3 + cell / 3) * 9 + at_box % 3 * 3 + cell % 3
 }

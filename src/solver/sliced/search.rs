@@ -4,10 +4,13 @@
 //! branches from busy ones. The stretches of a shared search are kept in depth-first order and
 //! added up in that order, so the answer is exactly the one that a single lane would have given.
 
-use super::lanes::{Lanes, Round, contains, for_each_lane};
-use super::node::Node;
-use super::simd::Vector;
+use super::lane_set::{contains, for_each_lane};
+use super::lanes::{Lanes, Round};
+use super::opening::Opening;
+use super::simd::{Vector, enabled};
+use super::solutions::Solutions;
 use super::tally::Tally;
+use super::transpose::Node;
 use crate::solver::batch::{Answer, Answers, Limits, Puzzles};
 
 /// A stretch of one puzzle's search: under way in a lane, or finished.
@@ -30,85 +33,39 @@ struct Assignment {
 }
 
 pub(super) struct Search<'a, V> {
-    lanes: Box<Lanes<V>>,
+    lanes: Lanes<'a, V>,
     assignments: Vec<Assignment>,
     idle: Vec<usize>,
     limits: &'a Limits,
     answers: &'a mut [Answer],
-    solutions: &'a mut [[u8; 81]],
+    solutions: Solutions<'a, V>,
 }
 
 impl<'a, V: Vector> Search<'a, V> {
     /// Answers every puzzle, unless cancelled.
-    pub fn run(puzzles: &Puzzles, limits: &'a Limits, answers: &'a mut Answers) {
+    pub fn run(puzzles: &'a Puzzles, limits: &'a Limits, answers: &'a mut Answers) {
         let (answers, solutions) = answers.parts_mut();
         let mut search = Search::<V> {
-            lanes: V::enabled(
-                #[inline(always)]
-                || Lanes::new(),
-            ),
+            lanes: Lanes::new(puzzles),
             assignments: vec![Assignment::default(); V::LANES],
             idle: (0..V::LANES).rev().collect(),
             limits,
             answers,
-            solutions: solutions.as_chunks_mut().0,
+            solutions: Solutions::new(solutions.as_chunks_mut().0),
         };
-        let mut unsolved = V::enabled(
-            #[inline(always)]
-            || search.open_all(puzzles.cells().as_chunks().0),
-        );
-        // The opening sees only givens, so pencilmark puzzles start afresh.
-        unsolved.retain(|&puzzle| puzzles.get(puzzle).marks.is_none());
-        for &(puzzle, _) in puzzles.marked() {
-            search.answers[puzzle] = Answer::UNANSWERED;
-            unsolved.push(puzzle);
-        }
-        V::enabled(
-            #[inline(always)]
-            || search.one_puzzle_to_a_lane(puzzles, &unsolved),
-        );
-        V::enabled(
-            #[inline(always)]
-            || search.share_the_rest(),
-        );
-    }
-
-    /// Returns the puzzles that need a search. Each goes on from the board left in its solution's place.
-    #[inline(always)]
-    fn open_all(&mut self, puzzles: &[[u8; 81]]) -> Vec<usize> {
-        let mut unsolved = Vec::with_capacity(puzzles.len());
-        let mut one_solution = Tally::default();
-        one_solution.add_solution();
-        let (solved, dead) = (one_solution.answer(self.limits), Tally::default().answer(self.limits));
-        for (group, puzzles) in
-            puzzles.chunks(V::LANES).enumerate().take_while(|_| !self.limits.cancel.is_cancelled())
-        {
-            let (first, count) = (group * V::LANES, puzzles.len());
-            let opened = self.lanes.open(puzzles, &mut self.solutions[first..][..count]);
-            self.answers[first..][..count].fill(solved);
-            for_each_lane!(lane in !opened.solved => {
-                if lane < count && contains(&opened.open, lane) {
-                    self.answers[first + lane] = Answer::UNANSWERED;
-                    unsolved.push(first + lane);
-                } else if lane < count {
-                    self.answers[first + lane] = dead;
-                }
-            });
-        }
-        unsolved
+        enabled!(V, search.one_puzzle_to_a_lane(Opening::new(puzzles, limits)));
+        enabled!(V, search.share_the_rest());
+        search.solutions.flush(&mut search.lanes.planes);
     }
 
     #[inline(always)]
-    fn one_puzzle_to_a_lane(&mut self, puzzles: &Puzzles, chosen: &[usize]) {
-        let mut fresh = chosen.iter();
+    fn one_puzzle_to_a_lane(&mut self, mut opening: Opening<'_, V>) {
         while !self.limits.cancel.is_cancelled() {
             while let Some(&lane) = self.idle.last() {
-                let Some(&puzzle) = fresh.next() else { return };
+                let next = opening.next_unsolved(&mut self.lanes.planes, self.answers, self.solutions.boards);
+                let Some(puzzle) = next else { return };
+                self.assign(lane, puzzle, opening.root(puzzle));
                 self.idle.pop();
-                match puzzles.get(puzzle).marks {
-                    None => self.assign(lane, puzzle, &Node::from_digits::<V>(&self.solutions[puzzle])),
-                    Some(marks) => self.assign(lane, puzzle, &Node::from_marks(marks)),
-                }
             }
             let Round { solved, dead, stuck } = self.lanes.round();
             for_each_lane!(lane in stuck => {
@@ -197,7 +154,7 @@ impl<'a, V: Vector> Search<'a, V> {
         let branch = self.lanes.take_last_branch(donor)?;
         let puzzle = self.assignments[donor].puzzle;
         self.idle.pop();
-        self.assign(lane, puzzle, &branch);
+        self.assign(lane, puzzle, branch);
         Some(Stretch { puzzle, state: State::InLane(lane) })
     }
 
@@ -227,15 +184,15 @@ impl<'a, V: Vector> Search<'a, V> {
     fn after_solution(&mut self, lane: usize, is_earliest: bool) -> bool {
         let Assignment { puzzle, tally } = &mut self.assignments[lane];
         if is_earliest && tally.solutions == 0 {
-            self.lanes.node(lane).write_digits::<V>(&mut self.solutions[*puzzle]);
+            self.solutions.push(*puzzle, self.lanes.node(lane), &mut self.lanes.planes);
         }
         tally.add_solution();
         tally.solutions < self.limits.solutions && self.lanes.backtrack(lane)
     }
 
     #[inline(always)]
-    fn assign(&mut self, lane: usize, puzzle: usize, root: &Node) {
-        self.lanes.start(lane, root);
+    fn assign(&mut self, lane: usize, puzzle: usize, root: Node) {
+        self.lanes.start(lane, puzzle, root);
         self.assignments[lane] = Assignment { puzzle, tally: Tally::default() };
     }
 

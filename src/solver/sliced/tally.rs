@@ -20,6 +20,9 @@ pub(super) struct Tally {
 }
 
 impl Tally {
+    pub const ONE_SOLUTION: Tally =
+        Tally { solutions: 1, guesses: 0, guesses_before: [0; 2], cut_short: false };
+
     #[inline(always)]
     pub fn add_solution(&mut self) {
         if self.solutions < 2 {

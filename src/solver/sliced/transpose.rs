@@ -1,82 +1,69 @@
-//! Turning the lanes' nodes into planes and back.
+//! Turning the lanes' nodes into planes and back: bit `n` of every node makes plane `n`.
 //!
 //! Each block of a vector transposes its own 128x128 bit matrix, in two steps: bytes among sixteen
 //! vectors, then bits among eight. Both steps are their own inverse.
 
-use super::node::{BLOCKS, Node};
-use super::planes::Planes;
-use super::simd::{Block, Vector, each};
+use bytemuck::Zeroable;
+
+use super::planes::CARRIED;
+use super::simd::{Block, Vector, each, enabled};
+
+const BLOCKS: usize = CARRIED / 128;
+
+/// One lane's state as 64 bytes, the form in which it is stacked and moved between lanes.
+pub(super) type Node = [Block; BLOCKS];
 
 /// The node of every lane. Lane `128 * k + row` lies in block `k` of the vectors of `row`.
+#[derive(Zeroable)]
 pub(super) struct Nodes<V> {
     rows: [[V; BLOCKS]; 128],
-    /// One matrix between the two steps, by `[byte of the node's block][row % 8]`.
-    halfway: [[V; 8]; 16],
 }
 
 impl<V: Vector> Nodes<V> {
     #[inline(always)]
-    pub fn new() -> Self {
-        Nodes { rows: [[V::splat(0); BLOCKS]; 128], halfway: [[V::splat(0); 8]; 16] }
-    }
-
-    // Nodes move block by block: as whole values they would go through the stack, and stall.
-
-    #[inline(always)]
-    pub fn block(&self, lane: usize, block: usize) -> Block {
-        self.rows[lane % 128][block].pieces()[lane / 128 % V::BLOCKS]
-    }
-
-    #[inline(always)]
-    pub fn set_block(&mut self, lane: usize, block: usize, value: Block) {
-        self.rows[lane % 128][block].pieces_mut()[lane / 128 % V::BLOCKS] = value;
-    }
-
-    #[inline(always)]
     pub fn get(&self, lane: usize) -> Node {
-        Node(each!(block in 0..6 => self.block(lane, block)))
+        each!(block in 0..4 => self.rows[lane % 128][block].pieces()[lane / 128 % V::BLOCKS])
     }
 
+    /// Sets a lane's first blocks.
     #[inline(always)]
-    pub fn set(&mut self, lane: usize, node: &Node) {
-        for block in 0..BLOCKS {
-            self.set_block(lane, block, node.0[block]);
+    pub fn set<const N: usize>(&mut self, lane: usize, blocks: &[Block; N]) {
+        // Block by block: as a whole value a node would go through the stack, and stall.
+        for block in 0..N {
+            self.rows[lane % 128][block].pieces_mut()[lane / 128 % V::BLOCKS] = blocks[block];
         }
     }
 
-    /// `plane_of_bit` says where each bit of a node goes, for as many blocks as it covers.
+    /// Slices as many blocks as there are planes for.
     #[inline(always)]
-    pub fn slice_into(&mut self, planes: &mut Planes<V>, plane_of_bit: &[u16]) {
-        let planes = planes.carried();
-        for (block, planes_of_block) in plane_of_bit.as_chunks::<128>().0.iter().take(BLOCKS).enumerate() {
-            for row in 0..8 {
-                let bytes = transpose_bytes(each!(at in 0..16 => self.rows[8 * at + row][block]));
-                for (halfway, vector) in self.halfway.iter_mut().zip(bytes) {
-                    halfway[row] = vector;
+    pub fn slice_into<const N: usize>(&self, planes: &mut [V; N]) {
+        enabled!(V, {
+            for (block, planes) in planes.as_chunks_mut::<128>().0.iter_mut().enumerate() {
+                for row in 0..8 {
+                    let bytes = transpose_bytes(each!(at in 0..16 => self.rows[8 * at + row][block]));
+                    for (at, vector) in bytes.into_iter().enumerate() {
+                        planes[8 * at + row] = vector;
+                    }
                 }
+                transpose_bits(planes);
             }
-            for (&halfway, planes_of_byte) in self.halfway.iter().zip(planes_of_block.as_chunks::<8>().0) {
-                for (&plane, vector) in planes_of_byte.iter().zip(transpose_bits(halfway)) {
-                    planes[usize::from(plane)] = vector;
-                }
-            }
-        }
+        });
     }
 
+    /// Leaves the planes scrambled.
     #[inline(always)]
-    pub fn unslice_from(&mut self, planes: &mut Planes<V>, plane_of_bit: &[u16]) {
-        let planes = planes.carried();
-        for (block, planes_of_block) in plane_of_bit.as_chunks::<128>().0.iter().take(BLOCKS).enumerate() {
-            for (halfway, planes_of_byte) in self.halfway.iter_mut().zip(planes_of_block.as_chunks::<8>().0) {
-                *halfway = transpose_bits(each!(bit in 0..8 => planes[usize::from(planes_of_byte[bit])]));
-            }
-            for row in 0..8 {
-                let bytes = transpose_bytes(each!(at in 0..16 => self.halfway[at][row]));
-                for (at, vector) in bytes.into_iter().enumerate() {
-                    self.rows[8 * at + row][block] = vector;
+    pub fn unslice_from<const N: usize>(&mut self, planes: &mut [V; N]) {
+        enabled!(V, {
+            for (block, planes) in planes.as_chunks_mut::<128>().0.iter_mut().enumerate() {
+                transpose_bits(planes);
+                for row in 0..8 {
+                    let bytes = transpose_bytes(each!(at in 0..16 => planes[8 * at + row]));
+                    for (at, vector) in bytes.into_iter().enumerate() {
+                        self.rows[8 * at + row][block] = vector;
+                    }
                 }
             }
-        }
+        });
     }
 }
 
@@ -91,13 +78,16 @@ fn transpose_bytes<V: Vector>(vectors: [V; 16]) -> [V; 16] {
     shuffle(shuffle(shuffle(shuffle(vectors))))
 }
 
-/// Swaps bit `j` of vector `i` with bit `i` of vector `j`, in every byte.
+/// Within each eight vectors, swaps bit `j` of vector `i` with bit `i` of vector `j`, in every byte.
 #[inline(always)]
-fn transpose_bits<V: Vector>(mut vectors: [V; 8]) -> [V; 8] {
-    swap_bits(&mut vectors, 4, 0x0F, [0, 1, 2, 3]);
-    swap_bits(&mut vectors, 2, 0x33, [0, 1, 4, 5]);
-    swap_bits(&mut vectors, 1, 0x55, [0, 2, 4, 6]);
-    vectors
+fn transpose_bits<V: Vector>(planes: &mut [V; 128]) {
+    for eight in planes.as_chunks_mut::<8>().0 {
+        let mut vectors = each!(at in 0..8 => eight[at]);
+        swap_bits(&mut vectors, 4, 0x0F, [0, 1, 2, 3]);
+        swap_bits(&mut vectors, 2, 0x33, [0, 1, 4, 5]);
+        swap_bits(&mut vectors, 1, 0x55, [0, 2, 4, 6]);
+        *eight = vectors;
+    }
 }
 
 /// For each of `firsts` and the vector `distance` after it: swaps the first one's high bits with

@@ -2,9 +2,9 @@
 
 use std::arch::x86_64::*;
 
-use bytemuck::{Pod, Zeroable, must_cast};
+use bytemuck::{Pod, Zeroable};
 
-use super::{Block, Vector};
+use super::Vector;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
@@ -51,11 +51,5 @@ impl Vector for Avx2 {
     fn zip(self, other: Self) -> [Self; 2] {
         // SAFETY: the CPU has this back end.
         unsafe { [Self(_mm256_unpacklo_epi8(self.0, other.0)), Self(_mm256_unpackhi_epi8(self.0, other.0))] }
-    }
-
-    #[inline(always)]
-    fn look_up(table: Block, indices: Block) -> Block {
-        // SAFETY: AVX2 includes SSSE3.
-        unsafe { must_cast(_mm_shuffle_epi8(must_cast(table), must_cast(indices))) }
     }
 }

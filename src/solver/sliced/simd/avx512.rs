@@ -4,8 +4,8 @@ use std::arch::x86_64::*;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::avx2::{self, Avx2};
-use super::{Block, Vector};
+use super::Vector;
+use super::avx2;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
@@ -57,11 +57,6 @@ impl Vector for Avx512 {
     fn zip(self, other: Self) -> [Self; 2] {
         // SAFETY: the CPU has this back end.
         unsafe { [Self(_mm512_unpacklo_epi8(self.0, other.0)), Self(_mm512_unpackhi_epi8(self.0, other.0))] }
-    }
-
-    #[inline(always)]
-    fn look_up(table: Block, indices: Block) -> Block {
-        Avx2::look_up(table, indices)
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! The few vector operations that the kernel needs, once for each kind of CPU.
 //!
 //! The kernel is generic over [`Vector`], and all of it is `#[inline(always)]`. It becomes AVX2 or
-//! AVX-512 code by being inlined into [`Vector::enabled`]. A closure or `array::from_fn` in the
+//! AVX-512 code by being inlined into [`enabled!`]. A closure or `array::from_fn` in the
 //! kernel may not be inlined, and then every vector operation in it turns into a call: use [`each!`].
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
@@ -21,6 +21,24 @@ macro_rules! each {
     ($i:ident in [$($index:literal)+] => $value:expr) => { [$({ let $i: usize = $index; $value }),+] };
 }
 pub(super) use each;
+
+/// Evaluates an expression in a function of its own that may use a back end's instructions.
+macro_rules! enabled {
+    ($vector:ident, $work:expr) => {
+        $vector::enabled(
+            #[inline(always)]
+            || $work,
+        )
+    };
+}
+pub(super) use enabled;
+
+/// Makes the compiler load the vectors afresh when it next needs them. Otherwise it tries to hold
+/// them in registers, runs out of those, and copies them to the stack.
+#[inline(always)]
+pub(super) fn keep_in_memory<T>(vectors: &mut T) {
+    std::hint::black_box(vectors);
+}
 
 /// Implements `&`, `|`, `^` and `!` for a back end's vector, from its three intrinsics.
 #[allow(unused_macros)]
@@ -70,8 +88,7 @@ pub(super) trait Vector:
     const BLOCKS: usize = size_of::<Self>() / size_of::<Block>();
     const LANES: usize = 128 * Self::BLOCKS;
 
-    /// Runs `work` in a function of its own that may use this back end's instructions.
-    /// Mark the closure `#[inline(always)]`.
+    /// For [`enabled!`].
     fn enabled<R>(work: impl FnOnce() -> R) -> R;
 
     /// Every byte set to `byte`.
@@ -85,9 +102,6 @@ pub(super) trait Vector:
 
     /// Interleaves the bytes of two vectors, block by block: the low halves, then the high halves.
     fn zip(self, other: Self) -> [Self; 2];
-
-    /// `table[index]` for each index. All indices are below 16.
-    fn look_up(table: Block, indices: Block) -> Block;
 
     /// The lanes where at least two of the three are set.
     #[inline(always)]

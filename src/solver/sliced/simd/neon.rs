@@ -2,9 +2,9 @@
 
 use std::arch::aarch64::*;
 
-use bytemuck::{Pod, Zeroable, must_cast};
+use bytemuck::{Pod, Zeroable};
 
-use super::{Block, Vector};
+use super::Vector;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
@@ -45,12 +45,6 @@ impl Vector for Neon {
     fn zip(self, other: Self) -> [Self; 2] {
         // SAFETY: the CPU has this back end.
         unsafe { [Self(vzip1q_u8(self.0, other.0)), Self(vzip2q_u8(self.0, other.0))] }
-    }
-
-    #[inline(always)]
-    fn look_up(table: Block, indices: Block) -> Block {
-        // SAFETY: the CPU has this back end.
-        unsafe { must_cast(vqtbl1q_u8(must_cast(table), must_cast(indices))) }
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use bytemuck::must_cast;
 use wide::{u8x16, u64x2};
 
-use super::{Block, Vector};
+use super::Vector;
 
 pub type Portable = u8x16;
 
@@ -31,15 +31,5 @@ impl Vector for Portable {
     #[inline(always)]
     fn zip(self, other: Self) -> [Self; 2] {
         [u8x16::unpack_low(self, other), u8x16::unpack_high(self, other)]
-    }
-
-    #[inline(always)]
-    fn look_up(table: Block, indices: Block) -> Block {
-        // Not every target can shuffle bytes. The tables are constant and sparse, so this folds away.
-        let mut found = u8x16::splat(0);
-        for (index, entry) in (0..).zip(table.to_array()) {
-            found |= indices.simd_eq(u8x16::splat(index)) & u8x16::splat(entry);
-        }
-        found
     }
 }

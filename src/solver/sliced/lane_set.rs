@@ -1,0 +1,44 @@
+//! A vector as a set of lanes.
+
+use super::simd::Vector;
+
+/// Runs the body for every lane whose bit is set in a vector.
+macro_rules! for_each_lane {
+    ($lane:ident in $set:expr => $body:block) => {
+        for (word, bytes) in $set.pieces::<[u8; 8]>().iter().enumerate() {
+            let mut bits = u64::from_le_bytes(*bytes);
+            while bits != 0 {
+                let $lane = 64 * word + bits.trailing_zeros() as usize;
+                bits &= bits - 1;
+                $body
+            }
+        }
+    };
+}
+pub(super) use for_each_lane;
+
+#[inline(always)]
+pub(super) fn contains<V: Vector>(set: &V, lane: usize) -> bool {
+    set.pieces::<u8>()[lane / 8] >> (lane % 8) & 1 == 1
+}
+
+#[inline(always)]
+pub(super) fn set_lane<V: Vector>(set: &mut V, lane: usize, is_member: bool) {
+    let byte = &mut set.pieces_mut::<u8>()[lane / 8];
+    *byte = *byte & !(1 << (lane % 8)) | u8::from(is_member) << (lane % 8);
+}
+
+#[inline(always)]
+pub(super) fn is_empty<V: Vector>(set: V) -> bool {
+    set.pieces::<u64>().iter().fold(0, |any, word| any | word) == 0
+}
+
+/// The lanes below `count`.
+#[inline(always)]
+pub(super) fn first_lanes<V: Vector>(count: usize) -> V {
+    let mut set = V::splat(0);
+    for (at, byte) in set.pieces_mut::<u8>().iter_mut().enumerate() {
+        *byte = !(0xFFu16 << count.saturating_sub(8 * at).min(8)) as u8;
+    }
+    set
+}
