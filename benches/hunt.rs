@@ -3,7 +3,7 @@
 //!     cargo bench --bench hunt -- [SECONDS] [SEED] [ENGINE]
 //!
 //! It climbs on the number of guesses, which unlike time is the same on every run, and then times
-//! the top of each climb. Puzzles worth keeping go into `tests/fixtures/stubborn.txt`.
+//! the top of each climb. It prints each new record of either kind. Puzzles worth keeping go into `tests/fixtures/stubborn.txt`.
 
 use std::time::{Duration, Instant};
 
@@ -69,6 +69,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let lines = include_str!("../tests/fixtures/stubborn.txt").lines();
     let known: Vec<Grid> = lines.filter_map(|line| line.get(..81)?.parse().ok()).collect();
     let (mut slowest, mut record, mut climbs) = (Grid::default(), Duration::ZERO, 0);
+    let mut most_guesses = 0;
     while Instant::now() < deadline {
         // Half the climbs start from a puzzle that is known to be bad, the others from a random one.
         let from = match climbs % 4 {
@@ -82,13 +83,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let start = start.skip(2).find(|puzzle| puzzle.clues() >= clues).expect("an endless walk");
         let top = climb(&solver, start, &mut rng, deadline);
         climbs += 1;
-        let taken = time(&solver, &top);
-        if taken > record {
-            let outcome = solver.solve(&top);
+        let (taken, outcome) = (time(&solver, &top), solver.solve(&top));
+        if taken > record || outcome.guesses() > most_guesses {
             println!("{top} {} after {} guesses, {taken:.1?}", outcome.status(), outcome.guesses());
-            (slowest, record) = (top, taken);
+            (slowest, record, most_guesses) = (top, record.max(taken), most_guesses.max(outcome.guesses()));
         }
     }
-    println!("slowest of {climbs} climbs: {record:.1?}");
+    println!("slowest of {climbs} climbs: {record:.1?}; most guesses: {most_guesses}");
     Ok(())
 }

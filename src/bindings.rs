@@ -8,7 +8,7 @@ use crate::jobs::{self, Format, Observer, Output, Settings, Shard, Summary, Task
 pub use crate::read::Column;
 use crate::read::{Provenance, Reader};
 pub use crate::report::merge::merge_json;
-use crate::write::{Columns, Page, Sink, Target, Type};
+use crate::write::{Columns, Page, Sink, Target, Type, Values};
 
 /// A whole column of results.
 pub enum Results {
@@ -94,7 +94,6 @@ impl Target for Capture {
 
     fn write(&mut self, page: &Page, _: &Columns, origin: Option<&Provenance<'_>>) -> Result<()> {
         self.notation = origin.map_or(self.notation, |origin| origin.source.schema().notation);
-        let size = self.notation.shape.cells();
         for (at, (column, values)) in self.columns.iter_mut().zip(&page.columns).enumerate() {
             match column {
                 None => {}
@@ -102,12 +101,7 @@ impl Target for Capture {
                     numbers.extend(values.integers().map(|number| number.unwrap_or(-1)))
                 }
                 Some((_, Results::Boards { cells, is_present })) => {
-                    let start = cells.len();
-                    cells.resize(start + size * values.len(), 0);
-                    let boards = values.texts().zip(cells[start..].chunks_exact_mut(size));
-                    is_present.extend(boards.map(|(text, cells)| {
-                        text.is_some_and(|text| self.notation.read_compact(text, cells))
-                    }));
+                    read_boards(self.notation, values, cells, is_present)
                 }
                 Some((_, Results::Words { words, codes })) => {
                     for word in values.texts().map(Option::unwrap_or_default) {
@@ -130,4 +124,18 @@ impl Target for Capture {
     fn finish(&mut self) -> Result<Option<Sink>> {
         Ok(None)
     }
+}
+
+/// Appends the boards that a page has spelled out.
+fn read_boards(notation: Notation, values: &Values, cells: &mut Vec<u8>, is_present: &mut Vec<bool>) {
+    let (start, size) = (cells.len(), notation.shape.cells());
+    if notation.shape.side() <= 9 && values.texts().all(|text| text.is_some_and(|text| text.len() == size)) {
+        // Digits and dots, end to end: one pass does it.
+        cells.extend(values.text.iter().map(|symbol| symbol.saturating_sub(b'0')));
+        return is_present.extend(&values.is_present);
+    }
+    cells.resize(start + size * values.len(), 0);
+    let boards = values.texts().zip(cells[start..].chunks_exact_mut(size));
+    is_present
+        .extend(boards.map(|(text, cells)| text.is_some_and(|text| notation.read_compact(text, cells))));
 }

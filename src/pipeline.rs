@@ -4,6 +4,7 @@
 //! is reused only after it is written, which bounds both memory and the queue that restores order.
 
 use std::collections::BTreeMap;
+use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::mpsc::{Receiver, channel};
 use std::thread;
@@ -19,7 +20,7 @@ pub(crate) enum Fed {
 }
 
 /// Passes slots through `read`, `work` and `write`. Only `work` runs on several threads; it is told
-/// which, from 0. The first error in input order ends the run.
+/// which, from 0. The first error in input order ends the run, and so does a `Break` from `write`.
 ///
 /// `stop` is thrown when the run ends early. `read` and `work` must watch it if they can take long.
 pub(crate) fn run<Slot: Default + Send>(
@@ -27,7 +28,7 @@ pub(crate) fn run<Slot: Default + Send>(
     stop: &Cancel,
     mut read: impl FnMut(&mut Slot) -> Result<Fed> + Send,
     work: impl Fn(&mut Slot, usize) + Sync,
-    mut write: impl FnMut(&mut Slot) -> Result<()>,
+    mut write: impl FnMut(&mut Slot) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
     // Work that was cut short must never be written.
     let mut write = |slot: &mut Slot| stop.check().and_then(|()| write(slot));
@@ -35,7 +36,7 @@ pub(crate) fn run<Slot: Default + Send>(
     if read(&mut first)? == Fed::Last {
         // Starting threads would take longer than a small job itself.
         work(&mut first, 0);
-        return write(&mut first);
+        return write(&mut first).map(drop);
     }
 
     let pool = thread_pool(threads)?;
@@ -70,12 +71,12 @@ pub(crate) fn run<Slot: Default + Send>(
         // Moved here so that leaving, even by a panic, wakes a reader that waits for a slot.
         let recycle = recycle;
         let outcome = catch_unwind(AssertUnwindSafe(|| {
-            write_in_order(finished, |mut slot| write(&mut slot).map(|()| _ = recycle.send(slot)))
+            write_in_order(finished, |mut slot| write(&mut slot).inspect(|_| _ = recycle.send(slot)))
         }));
-        if !matches!(outcome, Ok(Ok(()))) {
+        if !matches!(outcome, Ok(Ok(ControlFlow::Continue(())))) {
             stop.cancel();
         }
-        outcome.unwrap_or_else(|panic| resume_unwind(panic))
+        outcome.unwrap_or_else(|panic| resume_unwind(panic)).map(drop)
     })
 }
 
@@ -89,16 +90,16 @@ type Finished<Slot> = (u64, thread::Result<Result<(Slot, Fed)>>);
 
 fn write_in_order<Slot>(
     finished: Receiver<Finished<Slot>>,
-    mut write: impl FnMut(Slot) -> Result<()>,
-) -> Result<()> {
+    mut write: impl FnMut(Slot) -> Result<ControlFlow<()>>,
+) -> Result<ControlFlow<()>> {
     let (mut early, mut next) = (BTreeMap::new(), 0);
     for (number, outcome) in finished {
         early.insert(number, outcome.unwrap_or_else(|panic| resume_unwind(panic)));
         while let Some(outcome) = early.remove(&next) {
             let (slot, fed) = outcome?;
-            write(slot)?;
-            if fed == Fed::Last {
-                return Ok(());
+            let flow = write(slot)?;
+            if fed == Fed::Last || flow.is_break() {
+                return Ok(flow);
             }
             next += 1;
         }
@@ -131,7 +132,7 @@ mod tests {
         run(3, &Cancel::new(), count_to(199), work, |slot| {
             assert!(started.load(SeqCst) <= *slot + 7);
             written.push(*slot);
-            Ok(())
+            Ok(ControlFlow::Continue(()))
         })
         .unwrap();
         assert_eq!(written, (0..200).collect::<Vec<_>>());
@@ -150,7 +151,7 @@ mod tests {
             |_, _| {},
             |_| {
                 written += 1;
-                Ok(())
+                Ok(ControlFlow::Continue(()))
             },
         );
         assert_eq!((outcome.unwrap_err().to_string().as_str(), written), ("bad", 9));
@@ -169,6 +170,17 @@ mod tests {
     }
 
     #[test]
+    fn the_writer_can_end_an_endless_run() {
+        let mut written = Vec::new();
+        let write = |slot: &mut u64| {
+            written.push(*slot);
+            Ok(if *slot == 2 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        };
+        run(2, &Cancel::new(), count_to(u64::MAX), |_, _| {}, write).unwrap();
+        assert_eq!(written, [0, 1, 2]);
+    }
+
+    #[test]
     #[should_panic(expected = "in a worker")]
     fn a_panic_reaches_the_caller() {
         _ = run(
@@ -176,7 +188,7 @@ mod tests {
             &Cancel::new(),
             count_to(u64::MAX),
             |slot, _| assert!(*slot != 5, "in a worker"),
-            |_| Ok(()),
+            |_| Ok(ControlFlow::Continue(())),
         );
     }
 }

@@ -12,11 +12,9 @@ use crate::error::{Error, Result};
 use crate::grid::{Grid, Puzzles};
 use crate::jobs::{self, Input, InputFormat, Output, Settings, Task};
 use crate::pipeline::thread_pool;
-use crate::solver::{Answers, Engine, Solver};
+use crate::solver::{Answers, BATCH, Engine, Solver};
 use crate::write::TemporaryFile;
 
-/// As many puzzles as a worker of the pipeline takes at most.
-const BATCH: usize = 16_384;
 /// The JSON keeps every latency, so there is a limit to them.
 const MAX_LATENCIES: usize = 2000;
 /// Checking takes longer than solving, so it stops after this many.
@@ -136,10 +134,8 @@ impl Laps {
         let batch_count =
             count.div_ceil(BATCH).next_multiple_of(if setup.threads == 1 { 1 } else { 4 * setup.threads });
         let batch = |number: usize| {
-            let mut batch = Puzzles::default();
-            batch.reset(puzzles.shape());
-            (number * count / batch_count..(number + 1) * count / batch_count)
-                .for_each(|at| _ = batch.push(puzzles.get(at).cells));
+            let mut batch = Puzzles::new(puzzles.shape());
+            batch.extend(&puzzles, number * count / batch_count..(number + 1) * count / batch_count);
             batch
         };
         let (batches, answers) =

@@ -44,8 +44,9 @@ impl Workload {
         let (mut has_more, mut unused) = (true, 0);
         while (has_more || chunk.has_more()) && originals.len() < MAX_ORIGINALS {
             has_more = if chunk.has_more() { has_more } else { reader.next(&mut chunk, 256 << 10)? };
+            chunk.load();
             if chunk.source.is_none() {
-                break;
+                continue;
             }
             records.parse(&mut chunk, MAX_BATCH);
             chunk.broken.as_ref().map_or(Ok(()), |cause| Err(Error::input(&name, cause)))?;
@@ -55,11 +56,7 @@ impl Workload {
             let is_usable =
                 records.puzzles.shape() == originals.shape() && records.puzzles.marked().is_empty();
             let usable = if is_usable { records.puzzles.len() } else { 0 };
-            records
-                .puzzles
-                .iter()
-                .take(usable.min(MAX_ORIGINALS - originals.len()))
-                .for_each(|puzzle| _ = originals.push(puzzle.cells));
+            originals.extend(&records.puzzles, 0..usable.min(MAX_ORIGINALS - originals.len()));
             unused += records.len() - usable;
         }
         if originals.len() == 0 {
@@ -76,8 +73,7 @@ impl Workload {
         let statuses = answers.all().iter().map(|answer| answer.status()).collect();
         let mut order: Vec<usize> = (0..originals.len()).collect();
         Random::new(plan.seed, u64::MAX).shuffle(&mut order);
-        let mut disguised = Puzzles::default();
-        disguised.reset(originals.shape());
+        let disguised = Puzzles::new(originals.shape());
         Ok(Workload { name, originals, order, statuses, disguised: disguised.into(), seed: plan.seed })
     }
 

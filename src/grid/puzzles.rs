@@ -1,5 +1,7 @@
 //! Many puzzles in one flat buffer: what readers fill and engines take.
 
+use std::ops::Range;
+
 use super::marks::givens_of;
 use super::{Marks, Shape, find_clash};
 
@@ -51,6 +53,10 @@ pub(crate) struct Puzzles {
 }
 
 impl Puzzles {
+    pub fn new(shape: Shape) -> Puzzles {
+        Puzzles { shape, ..Puzzles::default() }
+    }
+
     pub fn reset(&mut self, shape: Shape) {
         (self.shape, self.count) = (shape, 0);
         self.marked.clear();
@@ -97,6 +103,11 @@ impl Puzzles {
             1
         });
         self.cells_mut(self.count - 1)
+    }
+
+    /// Adds the givens of some puzzles from a batch of the same shape.
+    pub fn extend(&mut self, other: &Puzzles, indices: Range<usize>) {
+        indices.for_each(|index| _ = self.push(other.get(index).cells));
     }
 
     /// The batch must be 9x9.

@@ -11,7 +11,7 @@ use crate::escape::{decode, printable};
 use crate::grid::{Cell, Notation, Puzzle, Puzzles, find_clash};
 use crate::read::{Provenance, Record, Records, Source};
 use crate::solver::{Answer, Answers, Solver, Status};
-use crate::stats::{Exhibit, FAULTS_SHOWN, Finding, Picture, Stats};
+use crate::stats::{Exhibit, FAULTS_SHOWN, Finding, HARDEST_SHOWN, Picture, Stats};
 use crate::write::{Columns, Format, Page, Replacement, RowWriter, Value, write_plain};
 
 /// What one command does to a batch. The pipeline around it is the same for all.
@@ -118,11 +118,21 @@ impl<'a> Product<'a> {
         status
     }
 
-    /// The same for a whole batch without a malformed record.
+    /// The same for a whole batch whose records all have one status.
     pub fn count_all(&mut self, batch: &Batch<'_>, answers: &Answers) {
-        let puzzles = batch.puzzles().cells().chunks_exact(self.notation.shape.cells());
-        for ((line, cells), answer) in batch.records.lines().zip(puzzles).zip(answers.all()) {
-            self.parcel.stats.add_searched(line, self.notation, cells, answer.status(), answer.guesses);
+        let (stats, answers) = (&mut self.parcel.stats, answers.all());
+        let mut unremarkable = 0;
+        for (index, answer) in answers.iter().enumerate() {
+            if answer.guesses == 0 && index >= HARDEST_SHOWN {
+                unremarkable += 1;
+            } else {
+                let (line, cells) = (batch.records.line(index), batch.puzzles().get(index).cells);
+                stats.add_searched(line, self.notation, cells, answer.status(), answer.guesses);
+            }
+        }
+        if unremarkable > 0 {
+            stats.statuses[answers[0].status() as usize] += unremarkable;
+            stats.guesses.add_many(0, unremarkable);
         }
     }
 
@@ -207,6 +217,7 @@ impl<'a> Product<'a> {
     }
 
     /// Writes a record's result in a format with columns.
+    #[inline(always)]
     pub fn row(&mut self, record: &Record<'a>, replacement: Replacement<'_>, values: &[Value<'_>]) {
         if let Some(rows) = &mut self.rows {
             rows.write(record.text, record.line, replacement, values, &mut self.parcel.page);

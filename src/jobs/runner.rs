@@ -1,5 +1,6 @@
 //! Joins a reader, a job and a collector into runs of the pipeline.
 
+use std::ops::ControlFlow::Continue;
 use std::sync::Mutex;
 use std::time::Instant;
 
@@ -136,7 +137,7 @@ impl Run<'_> {
         };
         let write = |slot: &mut Slot| {
             loop {
-                let Some(batch) = slot.chunk.provenance() else { return Ok(()) };
+                let Some(batch) = slot.chunk.provenance() else { return Ok(Continue(())) };
                 collector.collect(&batch, &mut slot.parcel, columns)?;
                 if !slot.chunk.has_more() {
                     break;
@@ -147,7 +148,7 @@ impl Run<'_> {
             }
             let records = collector.stats.records + collector.stats.references;
             collector.observer.progress(Progress { records, done: slot.chunk.progress, total });
-            slot.chunk.broken.as_ref().map_or(Ok(()), |cause| Err(collector.broken(cause)))
+            slot.chunk.broken.as_ref().map_or(Ok(Continue(())), |cause| Err(collector.broken(cause)))
         };
         pipeline::run(threads, stop, read, |slot, thread| worker.work(slot, thread), write)?;
         for name in &reader.passed_over {

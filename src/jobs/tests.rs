@@ -23,9 +23,11 @@ impl Observer for Vec<String> {
 
 fn outcome(task: &Task, file: &[u8], settings: Settings) -> Outcome {
     let (folder, mut messages) = (tempfile::tempdir().unwrap(), Vec::new());
-    let path = folder.path().join("out");
-    let (inputs, output) = (vec![Input::bytes("in", file)], Output::Path(path.clone()));
-    let output = match run(task, &Settings { inputs, output, threads: 1, ..settings }, &mut messages) {
+    let (input, path) = (folder.path().join("in"), folder.path().join("out"));
+    std::fs::write(&input, file).unwrap();
+    let (inputs, output) = (vec![Input::renamed(input, "in")], Output::Path(path.clone()));
+    let threads = settings.threads.max(1);
+    let output = match run(task, &Settings { inputs, output, threads, ..settings }, &mut messages) {
         Ok(_) => Ok(String::from_utf8_lossy(&std::fs::read(path).unwrap()).into_owned()),
         Err(error) => Err(error.to_string()),
     };
@@ -98,6 +100,29 @@ fn output_and_line_numbers_do_not_depend_on_the_chunk_size() {
                     assert_eq!(with(Some(size)), whole, "chunks of {size}: {}", file.escape_ascii());
                 }
             }
+        }
+    }
+}
+
+/// Workers read their own ranges until one meets a quote, which may hide a line end.
+#[test]
+fn a_late_quoted_line_end_loses_and_repeats_nothing() {
+    let mut rng = Rng::with_seed(7);
+    for _ in 0..40 {
+        let quoted = rng.usize(3..60);
+        let note =
+            |id: usize| if id == quoted { format!("\"\n{},\n\"", entry(0).puzzle) } else { id.to_string() };
+        let rows: String = (0..60).map(|id| format!("{},{}\n", entry(id % 5).puzzle, note(id))).collect();
+        let file = format!("puzzle,note\n{rows}");
+        let verify = Task::Verify(Verify { duplicates: true, ..Verify::default() });
+        // The disguises of `augment` depend on where each record lies.
+        for task in [Task::Convert, verify, Task::Augment(Augment::default())] {
+            let with = |chunk_size, threads| {
+                outcome(&task, file.as_bytes(), Settings { chunk_size, threads, ..in_format(Format::Jsonl) })
+            };
+            let whole = with(Some(1 << 20), 1);
+            assert!(whole.output.as_ref().is_ok_and(|output| output.lines().count() >= 55));
+            assert_eq!(with(Some(rng.usize(100..300)), rng.usize(1..5)), whole);
         }
     }
 }

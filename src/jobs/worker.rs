@@ -39,10 +39,11 @@ pub(super) struct Worker<'a> {
 impl Worker<'_> {
     /// Turns the next batch of a slot's chunk into its parcel.
     pub fn work(&self, slot: &mut Slot, thread: usize) {
+        let start = Instant::now();
+        slot.chunk.load();
         let Some(source) = slot.chunk.source.clone() else { return };
         let Scratch { records, answers } =
             &mut *self.scratch[thread].lock().unwrap_or_else(PoisonError::into_inner);
-        let start = Instant::now();
         let length = records.parse(&mut slot.chunk, self.pace.batch);
         let parse_time = start.elapsed();
         if let Some(refusal) = self.plan.reach.refusal(&records.puzzles) {

@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::Source;
 use super::layout::Span;
 use super::parquet::TypedRows;
+use super::ranges::Claim;
 use crate::cancel::Cancel;
 use crate::error::Result;
 
@@ -13,17 +14,21 @@ use crate::error::Result;
 pub(super) trait Cutter: Send {
     fn source(&self) -> &Arc<Source>;
 
-    /// Fills an empty chunk with about `size` bytes, and returns whether more follows. It sets the
-    /// chunk's `progress` to the stored bytes behind it, unless those are counted elsewhere.
+    /// Gives a chunk about `size` bytes in place of its text, and returns whether more follows. It sets
+    /// the chunk's `progress` to the stored bytes behind it, unless those are counted elsewhere.
     fn next(&mut self, chunk: &mut Chunk, size: usize, stop: &Cancel) -> Result<bool>;
 }
 
 /// Whole records of one source. Their line numbers are known only once all before them are parsed.
 #[derive(Default)]
 pub(crate) struct Chunk {
-    /// `None` if there was nothing left to read.
+    /// `None` if there was nothing left to read, or its claim was void.
     pub source: Option<Arc<Source>>,
     pub text: Vec<u8>,
+    /// The range of a file that is still to be read into the text.
+    pub(super) claim: Option<Claim>,
+    /// The bytes of the void claims just before it, which are now read again.
+    pub(super) voided: u64,
     /// A Parquet file's rows, from which the worker makes the text.
     pub(super) rows: Option<TypedRows>,
     /// The records, if cutting had to find them.
@@ -40,7 +45,7 @@ pub(crate) struct Chunk {
     pub(super) position: u64,
     /// Its rows if the source is typed, or else its bytes.
     pub(super) extent: u64,
-    /// How long the reader was idle, waiting for another program to write.
+    /// How long the reader was idle, waiting for another program or for the workers.
     pub waited: Duration,
 }
 
@@ -64,10 +69,21 @@ impl Provenance<'_> {
 }
 
 impl Chunk {
-    /// Empties it, but keeps its buffer.
+    /// Keeps only the old text, because a claim can be read over it without clearing it first.
     pub(super) fn reset(&mut self, source: Option<Arc<Source>>) {
-        self.text.clear();
         *self = Chunk { source, text: std::mem::take(&mut self.text), ..Chunk::default() };
+    }
+
+    /// Gets the text, where the reader has left that to the worker. Must come before parsing.
+    pub fn load(&mut self) {
+        if let Some(rows) = self.rows.as_ref().filter(|_| self.text.is_empty()) {
+            self.broken = rows.spell(&mut self.text).err();
+        }
+        if let (Some(claim), Some(source)) = (self.claim.take(), &self.source)
+            && !claim.read(&*source.layout, &mut self.text)
+        {
+            self.source = None;
+        }
     }
 
     /// Ends the run at this chunk.
@@ -77,7 +93,7 @@ impl Chunk {
 
     /// Whether a batch is still to be taken.
     pub fn has_more(&self) -> bool {
-        self.taken < self.text.len()
+        self.source.is_some() && self.taken < self.text.len()
     }
 
     pub fn provenance(&self) -> Option<Provenance<'_>> {

@@ -2,13 +2,14 @@
 
 use std::io::{Seek, SeekFrom};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::ReadOptions;
 use super::chunk::{Chunk, Cutter};
 use super::detect::{Trial, detect, detect_single};
 use super::layout::{MAX_RECORD, Nesting, Scan, Span, too_long};
 use super::line::{Rest, count_line_ends, line_at, whole_lines};
+use super::ranges::Ranges;
 use super::records::MAX_BATCH;
 use super::shard::Cut;
 use super::source::{BYTE_ORDER_MARK, Source};
@@ -45,6 +46,9 @@ pub(super) struct Chunker {
     /// The bytes before the first chunk.
     preamble: u64,
     nesting: Nesting,
+    /// Set while workers read the file. They get one try, from the second chunk on.
+    ranges: Option<Ranges>,
+    is_first: bool,
 }
 
 impl Chunker {
@@ -115,6 +119,8 @@ impl Chunker {
             ahead,
             preamble: preamble as u64,
             nesting: Nesting::default(),
+            ranges: None,
+            is_first: true,
         })
     }
 
@@ -129,7 +135,7 @@ impl Chunker {
         let (mut start, mut lines) = (self.preamble, self.source.preamble_lines);
         while borders.len() < offsets.len() {
             chunk.reset(None);
-            let has_more = self.next(&mut chunk, SCAN_STEP, stop)?;
+            let has_more = self.read(&mut chunk, SCAN_STEP, stop)?;
             let text = &chunk.text[..];
             while let Some(offset) =
                 offsets.get(borders.len()).filter(|&&offset| offset <= start + chunk.extent || !has_more)
@@ -181,14 +187,10 @@ impl Chunker {
         // Line ends are counted chunk by chunk, so a CRLF must not be split.
         (scan.at - usize::from(!is_last && scan.at == window && text.ends_with(b"\r")), is_last)
     }
-}
 
-impl Cutter for Chunker {
-    fn source(&self) -> &Arc<Source> {
-        &self.source
-    }
-
-    fn next(&mut self, chunk: &mut Chunk, size: usize, stop: &Cancel) -> Result<bool> {
+    /// Reads the next chunk here and now. Returns whether more follows.
+    fn read(&mut self, chunk: &mut Chunk, size: usize, stop: &Cancel) -> Result<bool> {
+        chunk.text.clear();
         chunk.text.append(&mut self.ahead);
         let mut size = size.max(1);
         loop {
@@ -217,6 +219,33 @@ impl Cutter for Chunker {
                 size = (2 * size).min(MAX_RECORD + 3);
             }
         }
+    }
+}
+
+impl Cutter for Chunker {
+    fn source(&self) -> &Arc<Source> {
+        &self.source
+    }
+
+    fn next(&mut self, chunk: &mut Chunk, size: usize, stop: &Cancel) -> Result<bool> {
+        if let Some(claim) = self.ranges.as_mut().and_then(|ranges| ranges.claim(size)) {
+            (chunk.extent, chunk.progress) = (claim.len(), claim.len());
+            chunk.claim = Some(claim);
+            return Ok(true);
+        }
+        if let (Some(ranges), Stream::File(file)) = (self.ranges.take(), &mut self.stream) {
+            let start = Instant::now();
+            chunk.voided =
+                ranges.finish(file).map_err(|cause| Error::io("read", &self.source.name, &cause))?;
+            chunk.waited += start.elapsed();
+            self.ahead.clear();
+        }
+        let has_more = self.read(chunk, size, stop)?;
+        let may_hand_over = std::mem::take(&mut self.is_first) && has_more && chunk.spans.is_none();
+        if may_hand_over && let Stream::File(file) = &mut self.stream {
+            self.ranges = Ranges::start(file, self.ahead.len()).ok();
+        }
+        Ok(has_more)
     }
 }
 

@@ -106,6 +106,7 @@ impl Cutter for MemoryCutter<'_> {
     }
 
     fn next(&mut self, chunk: &mut Chunk, size: usize, _: &Cancel) -> Result<bool> {
+        chunk.text.clear();
         while chunk.text.len() < size
             && let Some(row) = self.rows.next()
         {

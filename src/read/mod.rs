@@ -16,6 +16,7 @@ mod options;
 mod origin;
 #[cfg_attr(not(feature = "parquet"), path = "parquet_absent.rs")]
 mod parquet;
+mod ranges;
 mod reader;
 mod records;
 mod shard;

@@ -158,6 +158,7 @@ impl Cutter for ParquetCutter {
     }
 
     fn next(&mut self, chunk: &mut Chunk, size: usize, _: &Cancel) -> Result<bool> {
+        chunk.text.clear();
         let Some(batch) = self.ahead.take() else { return Ok(false) };
         let (all, wanted) = (batch.num_rows(), size / self.bytes_per_row + 1);
         // A small remainder would make a wasteful chunk of its own.

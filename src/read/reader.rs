@@ -242,13 +242,16 @@ impl<'a> Reader<'a> {
         self.total.map(|total| total.saturating_sub(self.consumed.load(Ordering::Relaxed)))
     }
 
-    /// Fills `chunk` with about `size` bytes of records. Returns whether more may follow.
+    /// Gives `chunk` about `size` bytes of records. Returns whether more may follow.
+    /// It may wait until all earlier chunks are loaded.
     pub fn next(&mut self, chunk: &mut Chunk, size: usize) -> Result<bool> {
         chunk.reset(self.source()?);
         let Some(cutter) = &mut self.current else { return Ok(false) };
         let has_more = cutter.next(chunk, size, self.stop)?;
+        self.consumed.fetch_sub(chunk.voided, Ordering::Relaxed);
         chunk.progress += self.consumed.fetch_add(chunk.progress, Ordering::Relaxed);
-        (chunk.position, self.position) = (self.position, self.position + chunk.extent);
+        chunk.position = self.position - chunk.voided;
+        self.position = chunk.position + chunk.extent;
         if !has_more {
             self.current = None;
         }

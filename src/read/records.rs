@@ -53,9 +53,6 @@ pub(crate) struct Records {
 impl Records {
     /// Takes up to `limit` records from a chunk, and returns their length in bytes.
     pub fn parse(&mut self, chunk: &mut Chunk, limit: usize) -> usize {
-        if let Some(rows) = chunk.rows.as_ref().filter(|_| chunk.text.is_empty()) {
-            chunk.broken = rows.spell(&mut chunk.text).err();
-        }
         let Some(source) = &chunk.source else { return 0 };
         let start = chunk.taken;
         let (layout, text) = (&*source.layout, &chunk.text[..]);
@@ -150,9 +147,8 @@ impl Records {
         self.entries.len()
     }
 
-    /// The line of each record.
-    pub fn lines(&self) -> impl Iterator<Item = u64> {
-        self.entries.iter().map(|entry| entry.line.into())
+    pub fn line(&self, record: usize) -> u64 {
+        self.entries[record].line.into()
     }
 
     /// `text` is that of the chunk that was parsed.

@@ -55,6 +55,9 @@ impl Source {
         if without_line_end(record.text).len() <= cells.len() {
             return None;
         }
+        if self.layout.read_plain_solution(record.text, cells) {
+            return Some(Ok(()));
+        }
         fields.clear();
         self.layout.split(record.text, fields).ok()?;
         self.schema().read_solution(fields, cells)

@@ -93,9 +93,10 @@ impl Answers {
         &self.answers
     }
 
-    /// The solutions end to end, if every puzzle has just one to show.
+    /// The solutions end to end, if every puzzle has just one to show, and the same status.
     pub fn sole_solutions(&self) -> Option<&[u8]> {
-        let is_sole = |answer: &Answer| (answer.solutions == 1) & (answer.end != End::GaveUp);
+        let end = self.answers.first().map(|first| first.end).filter(|&end| end != End::GaveUp)?;
+        let is_sole = |answer: &Answer| (answer.solutions == 1) & (answer.end == end);
         self.answers.iter().all(is_sole).then(|| &self.solutions[..self.answers.len() * self.shape.cells()])
     }
 

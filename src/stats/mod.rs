@@ -13,7 +13,7 @@ use crate::solver::Status;
 
 /// How many faulty records are told in full.
 pub(crate) const FAULTS_SHOWN: usize = 20;
-const HARDEST_SHOWN: usize = 6;
+pub(crate) const HARDEST_SHOWN: usize = 6;
 
 named_enum! {
     /// Something wrong with a record.

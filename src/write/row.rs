@@ -98,11 +98,13 @@ impl<'a> Row<'a> {
         self.put(key, field.kind, &field.text);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn value(&mut self, key: &[u8], value: Value<'_>) {
         let (notation, is_typed) = (self.notation, self.columns.format() == Format::Parquet);
         match value {
             Value::Board(cells) if is_typed => self.next_column().push_text(|out| notation.spell(cells, out)),
+            Value::Text(text) if is_typed => self.next_column().push_text(|out| out.extend(text.as_bytes())),
+            Value::Null if is_typed => self.next_column().push_null(),
             Value::Number(number) if is_typed => self.next_column().push_number(number as i64),
             Value::Bool(yes) if is_typed => self.next_column().push_number(yes.into()),
             Value::Null => self.put(key, Kind::Json, b"null"),

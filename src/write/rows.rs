@@ -20,6 +20,7 @@ pub(crate) struct Replacement<'a> {
 pub(crate) struct RowWriter<'a> {
     columns: &'a Columns,
     source: &'a Source,
+    notation: Notation,
     /// For each column to write: the record's field, if the source has it, and its JSON key.
     own: Vec<(Option<usize>, Vec<u8>)>,
     result_names: Vec<String>,
@@ -48,6 +49,7 @@ impl<'a> RowWriter<'a> {
         RowWriter {
             columns,
             source,
+            notation: source.schema().notation,
             own: fields
                 .into_iter()
                 .map(|field| (field, field.map_or(Vec::new(), |at| jsonl::key(&names[at]))))
@@ -62,7 +64,7 @@ impl<'a> RowWriter<'a> {
     }
 
     /// `line` is the record's within its batch.
-    #[inline]
+    #[inline(always)]
     pub fn write(
         &mut self,
         record: &'a [u8],
@@ -71,12 +73,26 @@ impl<'a> RowWriter<'a> {
         values: &[Value<'_>],
         page: &mut Page,
     ) {
-        self.fields.clear();
-        if !self.is_carried || replacement.puzzle.is_some() {
-            self.take_apart(record, replacement);
+        if self.is_carried && replacement.puzzle.is_none() {
+            let mut row = Row::new(self.columns, self.notation, line, page, &mut self.room);
+            self.own.iter().for_each(|_| row.value(b"", Value::Null));
+            values.iter().for_each(|&value| row.value(b"", value));
+        } else {
+            self.write_with_fields(record, line, replacement, values, page);
         }
+    }
+
+    fn write_with_fields(
+        &mut self,
+        record: &'a [u8],
+        line: u64,
+        replacement: Replacement<'_>,
+        values: &[Value<'_>],
+        page: &mut Page,
+    ) {
+        self.take_apart(record, replacement);
         let (schema, format) = (self.source.schema(), self.columns.format());
-        let mut row = Row::new(self.columns, schema.notation, line, page, &mut self.room);
+        let mut row = Row::new(self.columns, self.notation, line, page, &mut self.room);
         let mut leave_out = |name: &str| {
             if self.left_out.len() < LEFT_OUT_NAMED && !self.left_out.contains(&printable(name)) {
                 self.left_out.push(printable(name));
@@ -111,6 +127,7 @@ impl<'a> RowWriter<'a> {
 
     fn take_apart(&mut self, record: &'a [u8], replacement: Replacement<'_>) {
         let schema = self.source.schema();
+        self.fields.clear();
         // A record that cannot be taken apart has been reported, and what was saved of it is written.
         _ = self.source.layout.split(record, &mut self.fields);
         if self.is_carried {

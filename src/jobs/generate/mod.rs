@@ -4,7 +4,7 @@
 
 mod dig;
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::{ControlFlow, Range, RangeInclusive};
 use std::time::{Duration, Instant};
 
 use self::dig::{Made, dig, orbits};
@@ -176,13 +176,9 @@ pub(super) fn run(
         shelf.take(slot)?;
         let records = shelf.stats.records;
         observer.progress(Progress { records, done: records, total: Some(request.count) });
-        // Failing is the way to stop an endless pipeline.
-        if records == request.count { Err(Error::cancelled()) } else { Ok(()) }
+        Ok(if records == request.count { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     };
-    let outcome = pipeline::run(threads, &stop, read, work, write);
-    if shelf.stats.records < request.count {
-        outcome?;
-    }
+    pipeline::run(threads, &stop, read, work, write)?;
     let sink = shelf.target.finish()?;
     let summary = Summary {
         command: "generate",

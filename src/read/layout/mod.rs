@@ -98,6 +98,11 @@ pub(crate) trait Layout: Send + Sync {
         None
     }
 
+    /// The like for the solution that a record supplies. Returns whether it has read one.
+    fn read_plain_solution(&self, _record: &[u8], _cells: &mut [u8]) -> bool {
+        false
+    }
+
     /// Reads plain records for as long as they last and there is room, and notes the length of each.
     /// Returns how many. As a method of the trait it gets `read_plain` inlined.
     fn read_plain_run(&self, mut text: &[u8], boards: &mut [u8], lengths: &mut [u32]) -> usize {

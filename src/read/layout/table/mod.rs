@@ -135,6 +135,22 @@ impl Table {
         is_full(puzzle) && !is_full(solution)
     }
 
+    /// Reads a field that is just a symbol for each cell, from a row without quotes. Returns where it ends.
+    #[inline(always)]
+    fn read_plain_board(&self, text: &[u8], place: Place, cells: &mut [u8]) -> Option<usize> {
+        let (Place::Column(column), delimiter) = (place, self.delimiter.0) else { return None };
+        let mut start = 0;
+        for _ in 0..column {
+            let end = start + memchr3(delimiter, b'\n', b'\r', &text[start..])?;
+            start = (text[end] == delimiter).then_some(end + 1)?;
+        }
+        let end = start + cells.len();
+        let is_plain = delimiter != b' '
+            && text.get(end).is_some_and(|&next| next == delimiter || next == b'\n' || next == b'\r')
+            && self.schema.notation.read_compact(&text[start..end], cells);
+        is_plain.then_some(end)
+    }
+
     /// Whether a row that starts like a comment, as the id `#12` does, has a puzzle in its place.
     fn holds_a_puzzle(&self, row: &[u8]) -> bool {
         let Schema { notation, puzzle, .. } = self.schema;
@@ -192,21 +208,22 @@ impl Layout for Table {
 
     #[inline]
     fn read_plain(&self, text: &[u8], cells: &mut [u8]) -> Option<usize> {
-        let (Place::Column(column), delimiter) = (self.schema.puzzle, self.delimiter.0) else { return None };
-        let mut start = 0;
-        for _ in 0..column {
-            let end = start + memchr3(delimiter, b'\n', b'\r', &text[start..])?;
-            start = (text[end] == delimiter).then_some(end + 1)?;
+        let end = self.read_plain_board(text, self.schema.puzzle, cells)?;
+        // A full board may be a solution that has slipped out of its column.
+        if self.schema.solution.is_some() && !has_blank(cells) {
+            return None;
         }
-        let end = start + cells.len();
-        let is_plain = delimiter != b' '
-            && text.get(end).is_some_and(|&next| next == delimiter || next == b'\n' || next == b'\r')
-            && self.schema.notation.read_compact(&text[start..end], cells)
-// A full board may be a solution that has slipped out of its column.
-&& (self.schema.solution.is_none() || memchr(0, cells).is_some());
-        is_plain
-            .then(|| line_at(text, end, Rest::None))?
-            .map(|line| line.end)
-            .filter(|&end| end <= MAX_RECORD)
+        line_at(text, end, Rest::None).map(|line| line.end).filter(|&end| end <= MAX_RECORD)
     }
+
+    fn read_plain_solution(&self, record: &[u8], cells: &mut [u8]) -> bool {
+        memchr(b'"', record).is_none()
+            && self.schema.solution.is_some_and(|place| self.read_plain_board(record, place, cells).is_some())
+    }
+}
+
+/// Puzzles have one within their first few cells, too soon for `memchr` to pay.
+#[inline]
+fn has_blank(cells: &[u8]) -> bool {
+    cells.chunks(16).any(|cells| cells.iter().fold(false, |found, &cell| found | (cell == 0)))
 }
