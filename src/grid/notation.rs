@@ -99,32 +99,25 @@ impl Notation {
     #[inline(always)]
     pub fn spell(self, cells: &[u8], text: &mut Vec<u8>) {
         match <&[u8; 81]>::try_from(cells) {
-            Ok(cells) => {
-                let start = text.len();
-                text.extend_from_slice(&[0; 81]);
-                spell_digits_and_dots(cells, &mut text[start..][..81]);
-            }
+            Ok(cells) => spell_classic(cells, text, |digits| {
+                digits + u8x16::splat(b'0') - (digits.simd_eq(u8x16::ZERO) & u8x16::splat(b'0' - b'.'))
+            }),
             Err(_) => text.extend(cells.iter().map(|&digit| self.symbol(digit))),
         }
     }
 
-    /// Appends boards that lie end to end, each on a line of its own.
-    pub fn spell_lines(self, boards: &[u8], text: &mut Vec<u8>) {
-        const GROUP: usize = 64;
-        if self.shape != Shape::CLASSIC {
-            return boards.chunks_exact(self.shape.cells()).for_each(|cells| {
+    /// Appends full boards that lie end to end, each on a line of its own.
+    pub fn spell_solutions(self, boards: &[u8], text: &mut Vec<u8>) {
+        if self.shape == Shape::CLASSIC {
+            for cells in boards.as_chunks::<81>().0 {
+                spell_classic(cells, text, |digits| digits + u8x16::splat(b'0'));
+                text.push(b'\n');
+            }
+        } else {
+            for cells in boards.chunks_exact(self.shape.cells()) {
                 self.spell(cells, text);
                 text.push(b'\n');
-            });
-        }
-        // Staging a few lines in the cache saves a pass over the whole text to make room.
-        let mut lines = [[b'\n'; 82]; GROUP];
-        for group in boards.as_chunks().0.chunks(GROUP) {
-            group
-                .iter()
-                .zip(&mut lines)
-                .for_each(|(cells, line)| spell_digits_and_dots(cells, &mut line[..81]));
-            text.extend_from_slice(lines[..group.len()].as_flattened());
+            }
         }
     }
 
@@ -178,10 +171,8 @@ fn read_digits_and_dots(text: &[u8; 81], cells: &mut [u8; 81]) -> bool {
 }
 
 #[inline(always)]
-fn spell_digits_and_dots(cells: &[u8; 81], text: &mut [u8]) {
-    for start in RUNS {
-        let digits = run_at(cells, start);
-        let to_dot = digits.simd_eq(u8x16::ZERO) & u8x16::splat(b'0' - b'.');
-        text[start..][..16].copy_from_slice((digits + u8x16::splat(b'0') - to_dot).as_array());
-    }
+fn spell_classic(cells: &[u8; 81], text: &mut Vec<u8>, symbols: impl Fn(u8x16) -> u8x16) {
+    let runs = [0, 16, 32, 48, 64].map(|start| symbols(run_at(cells, start)).to_array());
+    text.extend_from_slice(runs.as_flattened());
+    text.push(Alphabet::Standard.symbols()[usize::from(cells[80])]);
 }

@@ -9,7 +9,7 @@ use std::time::Duration;
 const SMALLEST: usize = 1 << 10;
 const FIRST: usize = 32 << 10;
 /// For the input and for the output of a chunk alike. It is what bounds memory.
-const LARGEST: usize = 3 << 19;
+const LARGEST: usize = 1 << 20;
 const TARGET: Duration = Duration::from_millis(25);
 
 pub(super) struct Pace {

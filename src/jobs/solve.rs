@@ -28,7 +28,7 @@ impl Job for Solve {
         if let Some(solutions) = answers.sole_solutions().filter(|_| is_all_well) {
             // The usual case, and on easy puzzles the loop below would take a tenth of the run.
             product.count_all(batch, answers);
-            return batch.notation().spell_lines(solutions, &mut product.parcel.page.bytes);
+            return batch.notation().spell_solutions(solutions, &mut product.parcel.page.bytes);
         }
         for record in batch.records() {
             let (status, solution, guesses) = match record.puzzle {
