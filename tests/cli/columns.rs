@@ -85,3 +85,14 @@ fn several_files_share_one_header() {
         .run("convert in more --format csv")
         .gives(0, &format!("id,puzzle,level\n1,{PUZZLE},\n,{PUZZLE},easy\n"));
 }
+
+#[test]
+fn the_words_that_python_writes_into_json_are_read_and_carried_as_json() {
+    let record = |loss: &str, range: &str| {
+        format!(r#"{{"puzzle":"{PUZZLE}","loss":{loss},"range":{range},"note":"NaN"}}"#)
+    };
+    let (python, json) = (record("NaN", "[-Infinity,Infinity]"), record("null", "[-1e999,1e999]"));
+    for file in [format!("{python}\n"), format!("[{python}]")] {
+        run("convert --format jsonl", file).gives(0, &format!("{json}\n"));
+    }
+}

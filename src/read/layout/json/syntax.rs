@@ -82,6 +82,26 @@ pub(super) fn key_of_opened_list(text: &[u8]) -> Option<&[u8]> {
 
 /// An object's members in their order.
 pub(super) fn members(text: &[u8]) -> serde_json::Result<Object> {
+    strict_members(text).or_else(|cause| strict_members(&without_python_words(text)).map_err(|_| cause))
+}
+
+/// Python writes `NaN` and `Infinity`, which JSON lacks. This spells them in ways that it has.
+fn without_python_words(mut text: &[u8]) -> Vec<u8> {
+    let mut json = Vec::new();
+    while !text.is_empty() {
+        let (length, spelling): (usize, Option<&[u8]>) = match text {
+            [b'"', ..] => (end_of_string(text, 1).unwrap_or(text.len()), None),
+            _ if text.starts_with(b"NaN") => (3, Some(b"null")),
+            _ if text.starts_with(b"Infinity") => (8, Some(b"1e999")),
+            _ => (1, None),
+        };
+        json.extend(spelling.unwrap_or(&text[..length]));
+        text = &text[length..];
+    }
+    json
+}
+
+fn strict_members(text: &[u8]) -> serde_json::Result<Object> {
     struct Members;
     impl<'de> Visitor<'de> for Members {
         type Value = Object;
