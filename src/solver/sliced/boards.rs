@@ -3,10 +3,11 @@
 use super::logic::{any_of_three, elsewhere, none};
 use super::planes::{COLUMNS, Planes, ROWS, board_cell, triads_of};
 use super::simd::{Block, Vector, each, enabled};
-use super::transpose::Nodes;
+use super::transpose::Sheet;
 
-/// A packed board is three blocks: the first 48 cells in the low halves of the bytes, and the last
-/// 48 in the high halves.
+/// A board for each lane: the first 48 cells in the low halves of the bytes, and the last 48 in the high.
+pub(super) type Packed<V> = Sheet<V, 3>;
+
 const HIGH_START: usize = 81 - 48;
 
 /// For each `[box][cell]`, which half-byte of a packed board holds its digit.
@@ -22,25 +23,25 @@ const HALF_BYTE: [[u8; 9]; 9] = {
 
 /// Gives each lane the state of a puzzle. `packed` is room to work in.
 #[inline(always)]
-pub(super) fn load<V: Vector>(puzzles: &[[u8; 81]], packed: &mut Nodes<V>, planes: &mut Planes<V>) {
+pub(super) fn load<V: Vector>(puzzles: &[[u8; 81]], packed: &mut Packed<V>, planes: &mut Planes<V>) {
     for (lane, cells) in puzzles.iter().enumerate() {
         let block = |start: usize| Block::new(cells[start..].as_chunks().0[0]);
-        packed.set(lane, &each!(at in 0..3 => block(16 * at) | block(HIGH_START + 16 * at).shift_up(4)));
+        packed.set_lane(lane, &each!(at in 0..3 => block(16 * at) | block(HIGH_START + 16 * at).shift_up(4)));
     }
-    packed.slice_into(&mut planes.digits);
-    enabled!(V, digits_to_triads(planes));
+    packed.slice();
+    enabled!(V, digits_to_triads(packed.planes().as_chunks().0, planes));
 }
 
 /// Gives each solved lane its board, for [`unpack`].
 #[inline(always)]
-pub(super) fn pack_solutions<V: Vector>(planes: &mut Planes<V>, packed: &mut Nodes<V>) {
-    enabled!(V, triads_to_digits(planes));
-    packed.unslice_from(&mut planes.digits);
+pub(super) fn pack_solutions<V: Vector>(planes: &mut Planes<V>, packed: &mut Packed<V>) {
+    enabled!(V, triads_to_digits(planes, packed.planes().as_chunks_mut().0));
+    packed.unslice();
 }
 
 #[inline(always)]
-pub(super) fn unpack<V: Vector>(packed: &Nodes<V>, lane: usize, cells: &mut [u8; 81]) {
-    let (blocks, half) = (packed.get(lane), Block::splat(15));
+pub(super) fn unpack<V: Vector>(packed: &Packed<V>, lane: usize, cells: &mut [u8; 81]) {
+    let (blocks, half) = (packed.lane(lane), Block::splat(15));
     // The high halves first: where both cover a cell, only the low one holds its digit.
     for at in 0..3 {
         cells[HIGH_START + 16 * at..][..16].copy_from_slice((blocks[at].shift_down(4) & half).as_array());
@@ -51,8 +52,8 @@ pub(super) fn unpack<V: Vector>(packed: &Nodes<V>, lane: usize, cells: &mut [u8;
 }
 
 #[inline(always)]
-fn digits_to_triads<V: Vector>(planes: &mut Planes<V>) {
-    let (triads, filled, digits) = planes.split_with_digits();
+fn digits_to_triads<V: Vector>(digits: &[[V; 4]], planes: &mut Planes<V>) {
+    let (triads, filled) = planes.split();
     let mut given = [[none::<V>(); 9]; 9];
     for at_box in 0..9 {
         for cell in 0..9 {
@@ -77,9 +78,8 @@ fn digits_to_triads<V: Vector>(planes: &mut Planes<V>) {
 }
 
 #[inline(always)]
-fn triads_to_digits<V: Vector>(planes: &mut Planes<V>) {
-    let (triads, _, digits) = planes.split_with_digits();
-    for (triads, half_byte) in triads.iter().zip(&HALF_BYTE) {
+fn triads_to_digits<V: Vector>(planes: &mut Planes<V>, digits: &mut [[V; 4]]) {
+    for (triads, half_byte) in planes.triads().iter().zip(&HALF_BYTE) {
         for cell in 0..9 {
             let [one, two, three, four, five, six, seven, eight, nine] =
                 each!(digit in 0..9 => triads[digit][ROWS][cell / 3] & triads[digit][COLUMNS][cell % 3]);

@@ -5,11 +5,10 @@ use bytemuck::zeroed_box;
 use super::branch::{apply_guess, choose_guess};
 use super::lane_set::{is_empty, set_lane};
 use super::marks::{Marked, Unmarked};
-use super::planes::{GUESS_SIDE, Planes};
+use super::planes::{GUESS_SIDE, Node, Planes};
 use super::propagate::propagate;
 use super::simd::{Block, Vector, each, enabled};
 use super::sweep::find_placed;
-use super::transpose::{Node, Nodes};
 use crate::grid::Puzzles;
 
 /// The bits of a node to flip for the other side of its guess.
@@ -33,9 +32,8 @@ pub(super) struct Round<V> {
 struct Branch(Node);
 
 pub(super) struct Lanes<'a, V> {
-    /// Between rounds, others may work in them.
-    pub planes: Box<Planes<V>>,
-    nodes: Box<Nodes<V>>,
+    /// Sliced only during a round.
+    planes: Box<Planes<V>>,
     puzzles: &'a Puzzles,
     /// `None` if no puzzle has pencilmarks.
     marked: Option<Box<Marked<V>>>,
@@ -48,7 +46,6 @@ impl<'a, V: Vector> Lanes<'a, V> {
     pub fn new(puzzles: &'a Puzzles) -> Self {
         Lanes {
             planes: zeroed_box(),
-            nodes: zeroed_box(),
             puzzles,
             marked: (!puzzles.marked().is_empty()).then(zeroed_box),
             busy: V::zeroed(),
@@ -60,7 +57,7 @@ impl<'a, V: Vector> Lanes<'a, V> {
     #[inline(always)]
     pub fn round(&mut self) -> Round<V> {
         let (planes, busy) = (&mut *self.planes, self.busy);
-        self.nodes.slice_into(&mut planes.carried);
+        planes.nodes.slice();
         enabled!(V, apply_guess(planes));
         enabled!(V, find_placed(planes));
         let round = loop {
@@ -76,19 +73,19 @@ impl<'a, V: Vector> Lanes<'a, V> {
         if !is_empty(round.stuck) {
             enabled!(V, choose_guess(planes, round.stuck));
         }
-        self.nodes.unslice_from(&mut planes.carried);
+        planes.nodes.unslice();
         round
     }
 
     #[inline(always)]
     pub fn node(&self, lane: usize) -> Node {
-        self.nodes.get(lane)
+        self.planes.nodes.lane(lane)
     }
 
     /// Gives a lane a new search, in place of any that it had.
     #[inline(always)]
     pub fn start(&mut self, lane: usize, puzzle: usize, root: Node) {
-        self.nodes.set(lane, &root);
+        self.planes.nodes.set_lane(lane, &root);
         self.waiting[lane].clear();
         set_lane(&mut self.busy, lane, true);
         if let Some(marked) = &mut self.marked {
@@ -108,7 +105,7 @@ impl<'a, V: Vector> Lanes<'a, V> {
         self.waiting[lane].extend(std::iter::once_with(
             #[inline(always)]
             || {
-                let node = self.nodes.get(lane);
+                let node = self.planes.nodes.lane(lane);
                 Branch(each!(at in 0..4 => node[at] ^ OTHER_SIDE[at]))
             },
         ));
@@ -118,7 +115,7 @@ impl<'a, V: Vector> Lanes<'a, V> {
     #[inline(always)]
     pub fn backtrack(&mut self, lane: usize) -> bool {
         let Some(Branch(node)) = self.waiting[lane].pop() else { return false };
-        self.nodes.set(lane, &node);
+        self.planes.nodes.set_lane(lane, &node);
         true
     }
 

@@ -3,13 +3,12 @@
 
 use bytemuck::zeroed_box;
 
-use super::boards;
+use super::boards::{self, Packed};
 use super::lane_set::{first_lanes, for_each_lane, is_empty};
-use super::planes::Planes;
+use super::planes::{Node, Planes};
 use super::propagate::propagate_opening;
 use super::simd::{Vector, enabled};
 use super::tally::Tally;
-use super::transpose::{Node, Nodes};
 use crate::solver::batch::{Answer, Limits, Puzzles};
 
 /// Takes a batch a vector's worth at a time, and hands on the puzzles that need a search.
@@ -20,7 +19,8 @@ pub(super) struct Opening<'a, V> {
     limits: &'a Limits,
     /// The index of the first puzzle that is still to be opened.
     next: usize,
-    nodes: Box<Nodes<V>>,
+    packed: Box<Packed<V>>,
+    planes: Box<Planes<V>>,
     /// The puzzles of the latest group that are still to be handed on.
     unsolved: Vec<usize>,
 }
@@ -32,23 +32,18 @@ impl<'a, V: Vector> Opening<'a, V> {
             has_marks: !puzzles.marked().is_empty(),
             limits,
             next: 0,
-            nodes: zeroed_box(),
+            packed: zeroed_box(),
+            planes: zeroed_box(),
             unsolved: Vec::new(),
         }
     }
 
     /// The next puzzle to search. Those that it passes get their answers and solutions.
-    /// `planes` is room to work in.
     #[inline(always)]
-    pub fn next_unsolved(
-        &mut self,
-        planes: &mut Planes<V>,
-        answers: &mut [Answer],
-        solutions: &mut [[u8; 81]],
-    ) -> Option<usize> {
+    pub fn next_unsolved(&mut self, answers: &mut [Answer], solutions: &mut [[u8; 81]]) -> Option<usize> {
         while self.unsolved.is_empty() && self.next < self.puzzles.len() && !self.limits.cancel.is_cancelled()
         {
-            enabled!(V, self.open_group(planes, answers, solutions));
+            enabled!(V, self.open_group(answers, solutions));
         }
         self.unsolved.pop()
     }
@@ -56,14 +51,15 @@ impl<'a, V: Vector> Opening<'a, V> {
     /// Where the search of the puzzle just handed on starts.
     #[inline(always)]
     pub fn root(&self, puzzle: usize) -> Node {
-        self.nodes.get(puzzle % V::LANES)
+        self.planes.nodes.lane(puzzle % V::LANES)
     }
 
     #[inline(always)]
-    fn open_group(&mut self, planes: &mut Planes<V>, answers: &mut [Answer], solutions: &mut [[u8; 81]]) {
+    fn open_group(&mut self, answers: &mut [Answer], solutions: &mut [[u8; 81]]) {
         let group = self.next..self.puzzles.len().min(self.next + V::LANES);
         self.next = group.end;
-        boards::load(&self.puzzles[group.clone()], &mut self.nodes, planes);
+        let (packed, planes) = (&mut *self.packed, &mut *self.planes);
+        boards::load(&self.puzzles[group.clone()], packed, planes);
         let used = first_lanes::<V>(group.len());
         let signs = propagate_opening(planes, used);
         let (alive, dead) = (used & !signs.dead, used & signs.dead);
@@ -71,9 +67,9 @@ impl<'a, V: Vector> Opening<'a, V> {
 
         if !is_empty(alive & !unsolved) {
             // Doing this for all lanes is quicker than picking out the solved ones.
-            boards::pack_solutions(planes, &mut self.nodes);
+            boards::pack_solutions(planes, packed);
             for (lane, cells) in solutions[group.clone()].iter_mut().enumerate() {
-                boards::unpack(&self.nodes, lane, cells);
+                boards::unpack(packed, lane, cells);
             }
             answers[group.clone()].fill(Tally::ONE_SOLUTION.answer(self.limits));
         }
@@ -82,7 +78,7 @@ impl<'a, V: Vector> Opening<'a, V> {
         });
         if !is_empty(unsolved) {
             planes.clear_guess();
-            self.nodes.unslice_from(&mut planes.carried);
+            planes.nodes.unslice();
             for_each_lane!(lane in unsolved => {
                 answers[group.start + lane] = Answer::UNANSWERED;
                 self.unsolved.push(group.start + lane);

@@ -9,7 +9,8 @@
 use bytemuck::Zeroable;
 
 use super::logic::{columns, none, rows};
-use super::simd::{Vector, each};
+use super::simd::{Block, Vector, each};
+use super::transpose::Sheet;
 
 /// The axis of row triads, which tie together the three boxes of a band.
 pub(super) const ROWS: usize = 0;
@@ -25,8 +26,10 @@ pub(super) type Triads<V> = [[V; 3]; 2];
 /// Something for each `[box][digit]`.
 pub(super) type ByDigit<T> = [[T; 9]; 9];
 
-/// The planes that a node carries: the triads, the [`Guess`], and four to spare.
-pub(super) const CARRIED: usize = 512;
+/// One lane's state as 64 bytes, the form in which it is stacked and moved between lanes. Its bits
+/// are the triads, the [`Guess`], and four to spare.
+pub(super) type Node = [Block; 4];
+
 const TRIADS: usize = 9 * 9 * 6;
 
 /// The first of the three planes to invert for the other side of a guess.
@@ -34,10 +37,9 @@ pub(super) const GUESS_SIDE: usize = TRIADS;
 
 #[derive(Zeroable)]
 pub(super) struct Planes<V> {
-    pub carried: [V; CARRIED],
+    /// Must be sliced for anything but moving nodes.
+    pub nodes: Sheet<V, 4>,
     filled: Filled<V>,
-    /// Boards on their way in or out.
-    pub digits: [V; 3 * 128],
 }
 
 /// What follows from the triads, as of the latest sweep.
@@ -66,24 +68,17 @@ impl<V: Vector> Planes<V> {
 
     #[inline(always)]
     pub fn split(&mut self) -> (&mut ByDigit<Triads<V>>, &mut Filled<V>) {
-        let (triads, filled, _) = self.split_with_digits();
-        (triads, filled)
-    }
-
-    #[inline(always)]
-    pub fn split_with_digits(&mut self) -> (&mut ByDigit<Triads<V>>, &mut Filled<V>, &mut [[V; 4]]) {
-        let triads = &mut bytemuck::cast_slice_mut(&mut self.carried[..TRIADS])[0];
-        (triads, &mut self.filled, self.digits.as_chunks_mut().0)
+        (&mut bytemuck::cast_slice_mut(&mut self.nodes.planes()[..TRIADS])[0], &mut self.filled)
     }
 
     #[inline(always)]
     pub fn clear_guess(&mut self) {
-        self.carried[TRIADS..].fill(none());
+        self.nodes.planes()[TRIADS..].fill(none());
     }
 
     #[inline(always)]
-    pub fn guess(&self) -> Guess<V> {
-        let planes = &self.carried[TRIADS..];
+    pub fn guess(&mut self) -> Guess<V> {
+        let planes = &self.nodes.planes()[TRIADS..];
         Guess {
             excluded: each!(triad in 0..3 => planes[triad]),
             along_rows: planes[3],
@@ -94,7 +89,7 @@ impl<V: Vector> Planes<V> {
 
     #[inline(always)]
     pub fn set_guess(&mut self, guess: &Guess<V>) {
-        let planes = &mut self.carried[TRIADS..];
+        let planes = &mut self.nodes.planes()[TRIADS..];
         planes[..3].copy_from_slice(&guess.excluded);
         planes[3] = guess.along_rows;
         planes[4..13].copy_from_slice(&guess.digit);

@@ -7,10 +7,10 @@
 use super::lane_set::{contains, for_each_lane};
 use super::lanes::{Lanes, Round};
 use super::opening::Opening;
+use super::planes::Node;
 use super::simd::{Vector, enabled};
 use super::solutions::Solutions;
 use super::tally::Tally;
-use super::transpose::Node;
 use crate::solver::batch::{Answer, Answers, Limits, Puzzles};
 
 /// A stretch of one puzzle's search: under way in a lane, or finished.
@@ -55,14 +55,14 @@ impl<'a, V: Vector> Search<'a, V> {
         };
         enabled!(V, search.one_puzzle_to_a_lane(Opening::new(puzzles, limits)));
         enabled!(V, search.share_the_rest());
-        search.solutions.flush(&mut search.lanes.planes);
+        search.solutions.flush();
     }
 
     #[inline(always)]
     fn one_puzzle_to_a_lane(&mut self, mut opening: Opening<'_, V>) {
         while !self.limits.cancel.is_cancelled() {
             while let Some(&lane) = self.idle.last() {
-                let next = opening.next_unsolved(&mut self.lanes.planes, self.answers, self.solutions.boards);
+                let next = opening.next_unsolved(self.answers, self.solutions.boards);
                 let Some(puzzle) = next else { return };
                 self.assign(lane, puzzle, opening.root(puzzle));
                 self.idle.pop();
@@ -184,7 +184,7 @@ impl<'a, V: Vector> Search<'a, V> {
     fn after_solution(&mut self, lane: usize, is_earliest: bool) -> bool {
         let Assignment { puzzle, tally } = &mut self.assignments[lane];
         if is_earliest && tally.solutions == 0 {
-            self.solutions.push(*puzzle, self.lanes.node(lane), &mut self.lanes.planes);
+            self.solutions.push(*puzzle, self.lanes.node(lane));
         }
         tally.add_solution();
         tally.solutions < self.limits.solutions && self.lanes.backtrack(lane)

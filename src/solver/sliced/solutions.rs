@@ -2,44 +2,44 @@
 
 use bytemuck::zeroed_box;
 
-use super::boards;
-use super::planes::Planes;
+use super::boards::{self, Packed};
+use super::planes::{Node, Planes};
 use super::simd::{Vector, enabled};
-use super::transpose::{Node, Nodes};
 
 pub(super) struct Solutions<'a, V> {
     /// One for each puzzle of the batch.
     pub boards: &'a mut [[u8; 81]],
     /// The solved nodes that wait for their turn, and their puzzles.
-    nodes: Box<Nodes<V>>,
+    planes: Box<Planes<V>>,
     puzzles: Vec<usize>,
+    packed: Box<Packed<V>>,
 }
 
 impl<'a, V: Vector> Solutions<'a, V> {
     pub fn new(boards: &'a mut [[u8; 81]]) -> Self {
-        Solutions { boards, nodes: zeroed_box(), puzzles: Vec::new() }
+        Solutions { boards, planes: zeroed_box(), puzzles: Vec::new(), packed: zeroed_box() }
     }
 
-    /// Of several for one puzzle, the last counts. `planes` is room to work in.
+    /// Of several for one puzzle, the last counts.
     #[inline(always)]
-    pub fn push(&mut self, puzzle: usize, node: Node, planes: &mut Planes<V>) {
-        self.nodes.set(self.puzzles.len(), &node);
+    pub fn push(&mut self, puzzle: usize, node: Node) {
+        self.planes.nodes.set_lane(self.puzzles.len(), &node);
         self.puzzles.push(puzzle);
         if self.puzzles.len() == V::LANES {
-            self.flush(planes);
+            self.flush();
         }
     }
 
     #[inline(always)]
-    pub fn flush(&mut self, planes: &mut Planes<V>) {
+    pub fn flush(&mut self) {
         if self.puzzles.is_empty() {
             return;
         }
         enabled!(V, {
-            self.nodes.slice_into(&mut planes.carried);
-            boards::pack_solutions(planes, &mut self.nodes);
+            self.planes.nodes.slice();
+            boards::pack_solutions(&mut self.planes, &mut self.packed);
             for (lane, puzzle) in self.puzzles.drain(..).enumerate() {
-                boards::unpack(&self.nodes, lane, &mut self.boards[puzzle]);
+                boards::unpack(&self.packed, lane, &mut self.boards[puzzle]);
             }
         });
     }

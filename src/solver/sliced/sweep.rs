@@ -13,7 +13,8 @@ pub(super) fn sweep<V: Vector, const WATCH: bool>(planes: &mut Planes<V>, allowe
     for at_box in 0..9 {
         let beside = [1, 2].map(|step| at_box / 3 * 3 + (at_box + step) % 3);
         let above = [3, 6].map(|step| (at_box + step) % 9);
-        let (free, placed) = (&mut filled.free[at_box], &mut filled.placed[at_box]);
+        let (mut in_registers, placed) = (filled.free[at_box], &mut filled.placed[at_box]);
+        let free = if V::HAS_SPARE_REGISTERS { &mut in_registers } else { &mut filled.free[at_box] };
         for digit in 0..9 {
             // Locked candidates. This also clears a placed digit from its row and column.
             let lines = [
@@ -33,7 +34,9 @@ pub(super) fn sweep<V: Vector, const WATCH: bool>(planes: &mut Planes<V>, allowe
             let places = crossings(&lines);
             let new = triads_of(&each!(cell in 0..9 =>
                 allowed.keep(at_box, digit, cell, places[cell] & (free[cell] | placed[digit]))));
-            keep_in_memory(free);
+            if !V::HAS_SPARE_REGISTERS {
+                keep_in_memory(free);
+            }
             if WATCH {
                 let old = &triads[at_box][digit];
                 for axis in [ROWS, COLUMNS] {
@@ -42,6 +45,9 @@ pub(super) fn sweep<V: Vector, const WATCH: bool>(planes: &mut Planes<V>, allowe
             }
             triads[at_box][digit] = new;
             placed[digit] = place_if_single(&new, free);
+        }
+        if V::HAS_SPARE_REGISTERS {
+            filled.free[at_box] = in_registers;
         }
     }
     changed

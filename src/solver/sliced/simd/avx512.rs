@@ -24,6 +24,8 @@ const B: i32 = 0xCC;
 const C: i32 = 0xAA;
 
 impl Vector for Avx512 {
+    const HAS_SPARE_REGISTERS: bool = true;
+
     #[inline(always)]
     fn enabled<R>(work: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx512f,avx512bw,bmi1")]

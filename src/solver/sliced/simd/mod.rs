@@ -87,6 +87,8 @@ pub(super) trait Vector:
 {
     const BLOCKS: usize = size_of::<Self>() / size_of::<Block>();
     const LANES: usize = 128 * Self::BLOCKS;
+    /// Whether a box's nine cells fit in registers, beside all that a sweep needs for one digit.
+    const HAS_SPARE_REGISTERS: bool = false;
 
     /// For [`enabled!`].
     fn enabled<R>(work: impl FnOnce() -> R) -> R;
