@@ -25,6 +25,7 @@ mod grid;
 pub mod jobs;
 mod names;
 mod pipeline;
+mod prefetch;
 mod random;
 mod read;
 pub mod report;

@@ -11,6 +11,8 @@ mod escape;
 mod grid;
 #[path = "../../src/names.rs"]
 mod names;
+#[path = "../../src/prefetch.rs"]
+mod prefetch;
 #[path = "../../src/random.rs"]
 mod random;
 #[path = "../../src/solver/mod.rs"]

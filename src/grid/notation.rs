@@ -3,6 +3,7 @@
 use wide::u8x16;
 
 use super::Shape;
+use crate::prefetch::prefetch_beyond;
 
 /// Which characters stand for the digits. Up to 9x9 it is always `Standard`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -172,6 +173,8 @@ fn read_digits_and_dots(text: &[u8; 81], cells: &mut [u8; 81]) -> bool {
 
 #[inline(always)]
 fn spell_classic(cells: &[u8; 81], text: &mut Vec<u8>, symbols: impl Fn(u8x16) -> u8x16) {
+    prefetch_beyond(cells, 0);
+    prefetch_beyond(text, text.len());
     let runs = [0, 16, 32, 48, 64].map(|start| symbols(run_at(cells, start)).to_array());
     text.extend_from_slice(runs.as_flattened());
     text.push(Alphabet::Standard.symbols()[usize::from(cells[80])]);

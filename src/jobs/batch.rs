@@ -11,7 +11,7 @@ use crate::escape::{decode, printable};
 use crate::grid::{Cell, Notation, Puzzle, Puzzles, find_clash};
 use crate::read::{Provenance, Record, Records, Source};
 use crate::solver::{Answer, Answers, Solver, Status};
-use crate::stats::{Exhibit, FAULTS_SHOWN, Finding, HARDEST_SHOWN, Picture, Stats};
+use crate::stats::{Exhibit, FAULTS_SHOWN, Finding, Picture, Stats};
 use crate::write::{Columns, Format, Page, Replacement, RowWriter, Value, write_plain};
 
 /// What one command does to a batch. The pipeline around it is the same for all.
@@ -113,26 +113,24 @@ impl<'a> Product<'a> {
     /// Counts a searched puzzle.
     #[inline(always)]
     pub fn count(&mut self, record: &Record<'_>, puzzle: Puzzle<'_>, answer: &Answer) -> Status {
-        let status = answer.status();
-        self.parcel.stats.add_searched(record.line, self.notation, puzzle.cells, status, answer.guesses);
+        let (stats, status, guesses) = (&mut self.parcel.stats, answer.status(), answer.guesses);
+        stats.statuses[status as usize] += 1;
+        stats.add_guesses(guesses, || {
+            Exhibit::of_hard_puzzle(record.line, self.notation, puzzle.cells, status, guesses)
+        });
         status
     }
 
     /// The same for a whole batch whose records all have one status.
     pub fn count_all(&mut self, batch: &Batch<'_>, answers: &Answers) {
         let (stats, answers) = (&mut self.parcel.stats, answers.all());
-        let mut unremarkable = 0;
-        for (index, answer) in answers.iter().enumerate() {
-            if answer.guesses == 0 && index >= HARDEST_SHOWN {
-                unremarkable += 1;
-            } else {
+        let Some(status) = answers.first().map(Answer::status) else { return };
+        stats.statuses[status as usize] += answers.len() as u64;
+        for (index, &Answer { guesses, .. }) in answers.iter().enumerate() {
+            stats.add_guesses(guesses, || {
                 let (line, cells) = (batch.records.line(index), batch.puzzles().get(index).cells);
-                stats.add_searched(line, self.notation, cells, answer.status(), answer.guesses);
-            }
-        }
-        if unremarkable > 0 {
-            stats.statuses[answers[0].status() as usize] += unremarkable;
-            stats.guesses.add_many(0, unremarkable);
+                Exhibit::of_hard_puzzle(line, self.notation, cells, status, guesses)
+            });
         }
     }
 

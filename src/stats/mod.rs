@@ -48,7 +48,13 @@ impl Exhibit {
     }
 
     #[cold]
-    fn of_hard_puzzle(line: u64, notation: Notation, cells: &[u8], status: Status, guesses: u64) -> Exhibit {
+    pub fn of_hard_puzzle(
+        line: u64,
+        notation: Notation,
+        cells: &[u8],
+        status: Status,
+        guesses: u64,
+    ) -> Exhibit {
         let picture = Picture::Board { notation, cells: cells.to_vec(), marked: Vec::new() };
         Exhibit { file: String::new(), line, finding: None, detail: status.to_string(), guesses, picture }
     }
@@ -100,20 +106,12 @@ pub(crate) struct Stats {
 }
 
 impl Stats {
-    /// Counts a puzzle that comes after all others so far.
+    /// Counts the guesses of a puzzle that comes after all others so far.
     #[inline(always)]
-    pub fn add_searched(
-        &mut self,
-        line: u64,
-        notation: Notation,
-        cells: &[u8],
-        status: Status,
-        guesses: u64,
-    ) {
-        self.statuses[status as usize] += 1;
+    pub fn add_guesses(&mut self, guesses: u64, exhibit: impl FnOnce() -> Exhibit) {
         self.guesses.add(guesses);
         if self.hardest.get(HARDEST_SHOWN - 1).is_none_or(|least| guesses > least.guesses) {
-            self.add_hard(Exhibit::of_hard_puzzle(line, notation, cells, status, guesses));
+            self.add_hard(exhibit());
         }
     }
 

@@ -11,6 +11,7 @@ pub(super) mod xml;
 
 use super::fields::{Fault, Fields, Schema};
 use super::line::{Rest, line_at};
+use crate::prefetch::prefetch_beyond;
 
 /// The longest record that is read.
 pub(crate) const MAX_RECORD: usize = 1 << 20;
@@ -108,6 +109,8 @@ pub(crate) trait Layout: Send + Sync {
     fn read_plain_run(&self, mut text: &[u8], boards: &mut [u8], lengths: &mut [u32]) -> usize {
         let room = boards.chunks_exact_mut(self.schema().notation.shape.cells()).zip(lengths);
         let read = room.map_while(|(cells, length)| {
+            prefetch_beyond(text, 0);
+            prefetch_beyond(cells, 0);
             *length = self.read_plain(text, cells)? as u32;
             text = &text[*length as usize..];
             Some(())

@@ -4,6 +4,7 @@ use super::logic::{any_of_three, elsewhere, none};
 use super::planes::{COLUMNS, Planes, ROWS, board_cell, triads_of};
 use super::simd::{Block, Vector, each, enabled};
 use super::transpose::Sheet;
+use crate::prefetch::prefetch_beyond;
 
 /// A board for each lane: the first 48 cells in the low halves of the bytes, and the last 48 in the high.
 pub(super) type Packed<V> = Sheet<V, 3>;
@@ -25,6 +26,7 @@ const HALF_BYTE: [[u8; 9]; 9] = {
 #[inline(always)]
 pub(super) fn load<V: Vector>(puzzles: &[[u8; 81]], packed: &mut Packed<V>, planes: &mut Planes<V>) {
     for (lane, cells) in puzzles.iter().enumerate() {
+        prefetch_beyond(cells, 0);
         let block = |start: usize| Block::new(cells[start..].as_chunks().0[0]);
         packed.set_lane(lane, &each!(at in 0..3 => block(16 * at) | block(HIGH_START + 16 * at).shift_up(4)));
     }

@@ -1,5 +1,7 @@
 //! The lanes: hundreds of depth-first searches that advance in step, a round at a time.
 
+use std::cell::Cell;
+
 use bytemuck::zeroed_box;
 
 use super::branch::{apply_guess, choose_guess};
@@ -31,6 +33,11 @@ pub(super) struct Round<V> {
 #[repr(align(64))]
 struct Branch(Node);
 
+thread_local! {
+    /// The stacks of this thread's latest batch. Growing hundreds anew takes a twentieth of the next.
+    static SPARE_STACKS: Cell<Vec<Vec<Branch>>> = const { Cell::new(Vec::new()) };
+}
+
 pub(super) struct Lanes<'a, V> {
     /// Sliced only during a round.
     planes: Box<Planes<V>>,
@@ -44,12 +51,14 @@ pub(super) struct Lanes<'a, V> {
 
 impl<'a, V: Vector> Lanes<'a, V> {
     pub fn new(puzzles: &'a Puzzles) -> Self {
+        let mut waiting = SPARE_STACKS.try_with(Cell::take).unwrap_or_default();
+        waiting.resize(V::LANES, Vec::new());
         Lanes {
             planes: zeroed_box(),
             puzzles,
             marked: (!puzzles.marked().is_empty()).then(zeroed_box),
             busy: V::zeroed(),
-            waiting: vec![Vec::new(); V::LANES],
+            waiting,
         }
     }
 
@@ -124,5 +133,11 @@ impl<'a, V: Vector> Lanes<'a, V> {
     pub fn take_last_branch(&mut self, lane: usize) -> Option<Node> {
         let waiting = &mut self.waiting[lane];
         (!waiting.is_empty()).then(|| waiting.remove(0).0)
+    }
+}
+
+impl<V> Drop for Lanes<'_, V> {
+    fn drop(&mut self) {
+        _ = SPARE_STACKS.try_with(|spare| spare.set(std::mem::take(&mut self.waiting)));
     }
 }

@@ -9,6 +9,7 @@ use super::planes::{Node, Planes};
 use super::propagate::propagate_opening;
 use super::simd::{Vector, enabled};
 use super::tally::Tally;
+use crate::prefetch::prefetch_beyond;
 use crate::solver::batch::{Answer, Limits, Puzzles};
 
 /// Takes a batch a vector's worth at a time, and hands on the puzzles that need a search.
@@ -69,6 +70,7 @@ impl<'a, V: Vector> Opening<'a, V> {
             // Doing this for all lanes is quicker than picking out the solved ones.
             boards::pack_solutions(planes, packed);
             for (lane, cells) in solutions[group.clone()].iter_mut().enumerate() {
+                prefetch_beyond(cells, 0);
                 boards::unpack(packed, lane, cells);
             }
             answers[group.clone()].fill(Tally::ONE_SOLUTION.answer(self.limits));

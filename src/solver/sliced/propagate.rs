@@ -9,7 +9,7 @@ use super::simd::{Vector, enabled};
 use super::sweep::sweep;
 
 /// Enough for nine easy puzzles in ten. Further sweeps would mostly go to lanes that are done.
-const OPENING_SWEEPS: usize = 6;
+const OPENING_SWEEPS: usize = 7;
 
 #[derive(Clone, Copy)]
 pub(super) struct Signs<V> {

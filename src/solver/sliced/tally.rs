@@ -32,11 +32,14 @@ impl Tally {
     }
 
     /// The tally of this stretch followed by `later`, as if one lane had searched both.
+    #[inline(always)]
     pub fn then(mut self, later: &Tally) -> Tally {
-        for nth in self.solutions..2 {
-            self.guesses_before[nth as usize] =
-                self.guesses + later.guesses_before[(nth - self.solutions) as usize];
-        }
+        let [first, second] = later.guesses_before.map(|guesses| self.guesses + guesses);
+        self.guesses_before = match self.solutions {
+            0 => [first, second],
+            1 => [self.guesses_before[0], first],
+            _ => self.guesses_before,
+        };
         self.solutions += later.solutions;
         self.guesses += later.guesses;
         self.cut_short |= later.cut_short;
