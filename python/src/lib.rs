@@ -8,7 +8,7 @@ mod request;
 
 use std::ffi::OsString;
 
-use numpy::{IntoPyArray, PyReadonlyArray1};
+use numpy::{IntoPyArray, PyReadonlyArray1, PyReadwriteArray1};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -37,6 +37,7 @@ fn run_on_columns<'py>(
     py: Python<'py>,
     request: &str,
     columns: Vec<InputColumn<'py>>,
+    mut room: Option<PyReadwriteArray1<'py, u8>>,
 ) -> PyResult<(String, usize, Bound<'py, PyDict>)> {
     let (task, settings) = Request::parse(request)?.into_job()?;
     let mut input = Vec::new();
@@ -56,8 +57,10 @@ fn run_on_columns<'py>(
             },
         ));
     }
-    let (summary, table) =
-        interruptibly(py, settings, |settings| bindings::run_in_memory(&task, settings, &input, &mut ()))?;
+    let room = room.as_mut().map(|room| room.as_slice_mut()).transpose()?;
+    let (summary, table) = interruptibly(py, settings, |settings| {
+        bindings::run_in_memory(&task, settings, &input, room, &mut ())
+    })?;
     let results = PyDict::new(py);
     for (name, column) in table.columns {
         match column {

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from . import _native
-from ._forms import Form, form_of
+from ._forms import Bytes, Form, form_of
 from ._request import Summary, request, whole_number
 from ._results import Augmented, Counted, Finding, Generated, Scored, Solved, Verified
 
@@ -22,13 +22,15 @@ _STATUSES = ["unique", "multiple", "unsolvable", "invalid", "malformed", "gave-u
 class _Table:
     """A finished job's columns."""
 
-    def __init__(self, job: str, **forms: Form | None) -> None:
+    def __init__(self, job: str, room: Bytes | None = None, **forms: Form | None) -> None:
         columns = [(name, *form.column()) for name, form in forms.items() if form is not None]
-        summary, self.side, self.columns = _native.run_on_columns(job, columns)
+        summary, self.side, self.columns = _native.run_on_columns(job, columns, room)
         self.summary: Summary = json.loads(summary)
+        self.room = room
 
     def boards(self, name: str, form: Form) -> Any:
         cells, present = self.columns[name]
+        cells = cells if self.room is None else self.room
         return form.boards(cells.reshape(-1, self.side**2), present)
 
     def words(self, name: str, form: Form) -> Any:
@@ -54,7 +56,7 @@ def solve(
     job = request(
         "solve", first=first, threads=threads, engine=engine, simd=simd, max_guesses=max_guesses, size=size
     )
-    table = _Table(job, puzzle=form)
+    table = _Table(job, form.room(), puzzle=form)
     return Solved(
         solutions=table.boards("solution", form),
         status=table.words("status", form),

@@ -99,6 +99,22 @@ def test_a_cell_out_of_range_is_malformed_and_never_wraps(cell, puzzles):
     assert list(result.status) == ["unique", "malformed"] and not result.solutions[1].any()
 
 
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_few_bad_rows_among_many_chunks(threads, puzzles, solutions):
+    boards, expected = (np.tile(cells(each), (20, 1)) for each in (puzzles, solutions))
+    guesses = sudomill.solve(boards, threads=threads).guesses
+    assert guesses.tolist() == sudomill.solve([*puzzles, CLASH]).guesses[:-1] * 20
+    bad = [3, 20_000, len(boards) - 1]
+    boards[bad], expected[bad] = cells([CLASH]), 0
+    result = sudomill.solve(boards, threads=threads)
+    assert np.array_equal(result.solutions, expected)
+    assert np.flatnonzero(result.status != "unique").tolist() == bad
+
+
+def test_statuses_of_one_length_stay_apart():
+    assert sudomill.solve([CLASH, "." * 81, CLASH], max_guesses=1).status == ["invalid", "gave-up", "invalid"]
+
+
 def test_other_sizes():
     assert sudomill.count(np.zeros((1, 4, 4), int)).counts.tolist() == [288]
     solved = sudomill.solve(np.zeros((1, 256), np.uint8)).solutions

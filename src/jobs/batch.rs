@@ -12,7 +12,7 @@ use crate::grid::{Cell, Notation, Puzzle, Puzzles, find_clash};
 use crate::read::{Provenance, Record, Records, Source};
 use crate::solver::{Answer, Answers, Solver, Status};
 use crate::stats::{Exhibit, FAULTS_SHOWN, Finding, Picture, Stats};
-use crate::write::{Columns, Format, Page, Replacement, RowWriter, Value, write_plain};
+use crate::write::{Columns, Format, Page, Replacement, RowWriter, Value, Values, write_plain};
 
 /// What one command does to a batch. The pipeline around it is the same for all.
 pub(super) trait Job: Sync {
@@ -220,6 +220,11 @@ impl<'a> Product<'a> {
         if let Some(rows) = &mut self.rows {
             rows.write(record.text, record.line, replacement, values, &mut self.parcel.page);
         }
+    }
+
+    /// The result columns for a whole batch, if they can be filled one after the other.
+    pub fn columns<const N: usize>(&mut self, batch: &Batch<'_>) -> Option<&mut [Values; N]> {
+        self.rows.as_ref()?.write_by_column(batch.records.len(), &mut self.parcel.page)
     }
 
     /// Writes a record's result as `lines` or `grid`: a board, a word, or both.

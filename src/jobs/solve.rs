@@ -24,11 +24,8 @@ impl Job for Solve {
 
     fn process<'a>(&self, batch: &Batch<'a>, answers: &mut Answers, product: &mut Product<'a>) {
         product.solving(|| batch.solver.search(batch.puzzles(), batch.solver.solutions_wanted(), answers));
-        let is_all_well = batch.records.len() == batch.puzzles().len() && product.format == Format::Lines;
-        if let Some(solutions) = answers.sole_solutions().filter(|_| is_all_well) {
-            // The usual case, and on easy puzzles the loop below would take a tenth of the run.
-            product.count_all(batch, answers);
-            return batch.notation().spell_solutions(solutions, &mut product.parcel.page.bytes);
+        if write_in_bulk(batch, answers, product).is_some() {
+            return product.count_all(batch, answers);
         }
         for record in batch.records() {
             let (status, solution, guesses) = match record.puzzle {
@@ -57,4 +54,22 @@ impl Job for Solve {
             }
         }
     }
+}
+
+/// A short cut for the usual batch, in which each record has one solution. On easy puzzles, going
+/// record by record would take from a tenth to a third of the run.
+fn write_in_bulk(batch: &Batch<'_>, answers: &Answers, product: &mut Product<'_>) -> Option<()> {
+    let (count, notation) = (batch.records.len(), batch.notation());
+    let boards = answers.sole_solutions().filter(|_| count == batch.puzzles().len())?;
+    if product.format == Format::Lines {
+        notation.spell_solutions(boards, &mut product.parcel.page.bytes);
+    } else {
+        let [solution, status, guesses] = product.columns(batch)?;
+        let (size, word) = (notation.shape.cells(), answers.all()[0].status().name());
+        solution
+            .push_texts(count, size, |out| boards.chunks(size).for_each(|board| notation.spell(board, out)));
+        status.push_texts(count, word.len(), |out| out.extend(word.as_bytes().repeat(count)));
+        guesses.push_numbers(answers.all().iter().map(|answer| answer.guesses as i64));
+    }
+    Some(())
 }

@@ -21,9 +21,7 @@ use std::path::Path;
 pub(crate) use self::columns::Columns;
 pub use self::file::abandon_outputs;
 pub(crate) use self::file::identity;
-#[cfg(feature = "unstable-bindings")]
-pub(crate) use self::page::Values;
-pub(crate) use self::page::{Page, ResultColumns, Type};
+pub(crate) use self::page::{Page, ResultColumns, Type, Values};
 pub(crate) use self::plain::write_plain;
 pub(crate) use self::row::{Value, write_results};
 pub(crate) use self::rows::{Replacement, RowWriter};

@@ -74,6 +74,31 @@ impl Values {
         self.numbers.push(self.text.len() as i64);
     }
 
+    /// Pushes so many texts of one length, which `write` writes end to end.
+    pub fn push_texts(&mut self, count: usize, length: usize, write: impl FnOnce(&mut Vec<u8>)) {
+        let start = self.text.len();
+        write(&mut self.text);
+        self.push_numbers((1..count + 1).map(|nth| (start + nth * length) as i64));
+    }
+
+    pub fn push_numbers(&mut self, numbers: impl Iterator<Item = i64>) {
+        self.numbers.extend(numbers);
+        self.is_present.resize(self.numbers.len(), true);
+    }
+
+    pub fn push_nulls(&mut self, count: usize) {
+        self.is_present.resize(self.len() + count, false);
+        self.numbers.resize(self.len(), self.text.len() as i64);
+    }
+
+    /// The length of the texts, if none is null or empty and all have the same.
+    #[cfg(feature = "unstable-bindings")]
+    pub fn common_length(&self) -> Option<usize> {
+        let length = *self.numbers.first().filter(|&&length| length > 0)?;
+        let is_even = self.numbers.windows(2).all(|ends| ends[1] - ends[0] == length);
+        is_even.then_some(length as usize)
+    }
+
     #[cfg(any(feature = "parquet", feature = "unstable-bindings"))]
     pub fn texts(&self) -> impl Iterator<Item = Option<&[u8]>> {
         let starts = std::iter::once(0).chain(self.numbers.iter().copied());

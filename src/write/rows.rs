@@ -1,6 +1,7 @@
 //! Records as rows: their own fields, then the job's results.
 
 use super::columns::{distinct_names, unused_name};
+use super::page::Values;
 use super::row::{Row, Value};
 use super::{Columns, Format, Page, jsonl};
 use crate::escape::printable;
@@ -80,6 +81,23 @@ impl<'a> RowWriter<'a> {
         } else {
             self.write_with_fields(record, line, replacement, values, page);
         }
+    }
+
+    /// Starts the rows of a whole batch at once, and returns their `N` result columns to fill.
+    /// That is much quicker than row by row, but possible only from typed input to typed output.
+    pub fn write_by_column<'p, const N: usize>(
+        &self,
+        count: usize,
+        page: &'p mut Page,
+    ) -> Option<&'p mut [Values; N]> {
+        if !self.is_carried {
+            return None;
+        }
+        page.records.extend(0..count as u32);
+        page.columns.resize_with(self.own.len() + N, Values::default);
+        let (own, results) = page.columns.split_last_chunk_mut()?;
+        own.iter_mut().for_each(|column| column.push_nulls(count));
+        Some(results)
     }
 
     fn write_with_fields(
