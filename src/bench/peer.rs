@@ -15,8 +15,9 @@ use crate::grid::Notation;
 use crate::solver::Answers;
 use crate::write::TemporaryFile;
 
-/// A peer's laps are longer than ours, so that starting its process counts for little.
+/// A peer's laps are so many times as long as ours, and as its start, so that this counts for little.
 const LAP_FACTOR: f64 = 5.0;
+const START_UP_FACTOR: f64 = 10.0;
 
 pub(super) struct Race<'a> {
     command: &'a str,
@@ -29,9 +30,11 @@ pub(super) struct Race<'a> {
 impl<'a> Race<'a> {
     /// Sizes the laps by the peer's speed, and looks for the right answers in its output.
     pub fn warm_up(command: &'a str, setup: &'a Setup, workload: &'a Workload, plan: &Plan) -> Result<Self> {
-        let seconds = LAP_FACTOR * plan.lap.as_secs_f64();
-        let puzzles = workload
-            .calibrate(plan, seconds, |count| Ok(run(command, &workload.file(count)?, Stdio::null())?.0))?;
+        let time = |count| Ok(run(command, &workload.file(count)?, Stdio::null())?.0);
+        // The first run may have to load the program from the disk.
+        let start_up_seconds = f64::min(time(1)?, time(1)?);
+        let seconds = (LAP_FACTOR * plan.lap.as_secs_f64()).max(START_UP_FACTOR * start_up_seconds);
+        let puzzles = workload.calibrate(plan, seconds, time)?;
         let file = workload.file(puzzles)?;
         let (_, output) = run(command, &file, Stdio::piped())?;
         let row = PeerRow {
@@ -40,6 +43,7 @@ impl<'a> Race<'a> {
             ours: setup.label(),
             puzzles,
             answers_missing: answers_missing(&output.stdout, setup, workload, puzzles),
+            start_up_seconds,
             their_job: Samples::default(),
             our_job: Samples::default(),
             speed_ratio: None,

@@ -13,6 +13,8 @@ const VERSION: u32 = 1;
 
 /// Laps that spread wider than this draw a warning.
 const NOISY_SPREAD: f64 = 0.10;
+/// How much of a lap a peer may take to start, without a warning.
+const START_UP_SHARE: f64 = 0.25;
 
 /// The measurements of a benchmark. The `bench_` functions of [`report`](crate::report) show them.
 ///
@@ -83,6 +85,9 @@ pub(crate) struct PeerRow {
     pub ours: Label,
     pub puzzles: usize,
     pub answers_missing: usize,
+    /// Its time for one puzzle.
+    #[serde(default)]
+    pub start_up_seconds: f64,
     pub their_job: Samples,
     pub our_job: Samples,
     /// How many times as fast as the peer we are.
@@ -209,6 +214,15 @@ impl Results {
                 .into_iter()
                 .for_each(|laps| laps.summarise(peer.puzzles));
             peer.speed_ratio = Some(peer.our_job.speed_over(&peer.their_job));
+            let share = (peer.start_up_seconds / peer.their_job.median).min(1.0);
+            if share > START_UP_SHARE {
+                self.warnings.push(format!(
+                    "{}: `{}` spends {:.0}% of a lap on starting, which skews the ratio; raise --puzzles",
+                    peer.set,
+                    peer.command,
+                    100.0 * share
+                ));
+            }
             if peer.answers_missing > 0 {
                 let missing = peer.answers_missing;
                 self.warnings.push(format!(
@@ -284,6 +298,29 @@ mod tests {
             results.rows.push(Row { solving, ..Row::new("set".into(), label, 1000, 0.0) });
         }
         results
+    }
+
+    #[test]
+    fn a_peer_that_mostly_starts_up_draws_a_warning() {
+        let warnings = |start_up_seconds| {
+            let mut results = results(&[(1, &[1.0])]);
+            let laps = Samples { seconds: vec![2.0], ..Samples::default() };
+            results.peers.push(PeerRow {
+                set: "set".into(),
+                command: "peer".into(),
+                ours: results.rows[0].label.clone(),
+                puzzles: 8,
+                answers_missing: 0,
+                start_up_seconds,
+                their_job: laps.clone(),
+                our_job: laps,
+                speed_ratio: None,
+            });
+            results.conclude(None);
+            results.warnings.join("; ")
+        };
+        assert_eq!(warnings(0.2), "");
+        assert!(warnings(1.5).contains("`peer` spends 75% of a lap on starting"));
     }
 
     #[test]
