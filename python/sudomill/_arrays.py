@@ -89,6 +89,13 @@ def count(
     )
 
 
+def _finding(line: int, finding: str, detail: str) -> Finding:
+    """The job counts lines from 1, and Python counts from 0."""
+    if finding == "duplicate":
+        detail = f"it repeats index {int(detail.rpartition(':')[2]) - 1}"
+    return Finding(index=line - 1, finding=finding, detail=detail)
+
+
 def verify(
     puzzles: Any,
     solutions: Any = None,
@@ -106,7 +113,7 @@ def verify(
     )
     table = _Table(job, puzzle=form, solution=None if solutions is None else form_of(solutions, "solutions"))
     rows = zip(table.columns["line"].tolist(), table.texts("finding"), table.texts("detail"), strict=True)
-    findings = [Finding(index=line - 1, finding=finding, detail=detail) for line, finding, detail in rows]
+    findings = [_finding(*row) for row in rows]
     ok = np.ones(table.summary["records"], bool)
     codes = np.zeros(len(ok), np.uint32)
     for found in findings:
@@ -164,6 +171,13 @@ def score(
     return Scored(verdict=table.words("verdict", form), summary=table.summary, **figures)
 
 
+def _fewest_and_most(clues: Any) -> list[int]:
+    ends = [clues, clues] if np.ndim(clues) == 0 else clues
+    if isinstance(clues, str | range) or len(ends) != 2:
+        raise TypeError(f"clues must be a number, or a pair such as (28, 32), not {clues!r}")
+    return [whole_number("clues", end, 0) for end in ends]
+
+
 def generate(
     count: int,
     *,
@@ -179,12 +193,11 @@ def generate(
 
     They come as lists of strings, or with `as_array` as `uint8` arrays of shape (count, cells).
     """
-    ends = None if clues is None else [whole_number("clues", end, 0) for end in np.broadcast_to(clues, 2)]
     job = request(
         "generate",
         count=count,
         seed=seed,
-        clues=ends,
+        clues=None if clues is None else _fewest_and_most(clues),
         symmetry=symmetry,
         min_guesses=min_guesses,
         size=size,

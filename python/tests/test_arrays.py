@@ -195,6 +195,17 @@ def test_augmented_pairs_verify_and_share_a_form(puzzles, solutions):
     assert len(sudomill.augment(puzzles[0], copies=2).puzzles) == 2
 
 
+def test_a_duplicate_names_the_index_that_it_repeats(puzzles):
+    [found] = sudomill.verify([*puzzles[:3], puzzles[1]], duplicates=True).findings
+    assert (found.index, found.detail) == (3, "it repeats index 1")
+
+
+@pytest.mark.parametrize("clues", [range(28, 30), "28-32", (28, 30, 32)])
+def test_clues_are_a_number_or_a_pair(clues):
+    with pytest.raises(TypeError, match="a pair such as"):
+        sudomill.generate(1, clues=clues)
+
+
 def test_score(puzzles, solutions):
     result = sudomill.score(puzzles[:3], [solutions[0], puzzles[1], "no idea"], groups=[1, 2, 2])
     assert (result.verdict, result.correct) == (["correct", "wrong", "unreadable"], 1)

@@ -90,6 +90,14 @@ def _connect(scheduler: Any) -> Iterator[Any]:
             yield client
 
 
+def _prepare(folder: _folder.Folder, shards: int | None) -> list[str] | ValueError:
+    """Returns a refusal: raised on a worker, it would be logged as a crash."""
+    try:
+        return folder.prepare(shards)
+    except ValueError as refusal:
+        return refusal
+
+
 def _run(
     task: str, paths: Paths, output: Path, scheduler: Any, shards: int | None, **options: Any
 ) -> Summary:
@@ -104,7 +112,9 @@ def _run(
         if shards is None and not folder.has_manifest():
             threads = max(1, sum(client.nthreads().values()))
             shards = max(_SHARDS_PER_THREAD * threads, folder.input_bytes() // _SHARD_BYTES)
-        plan = client.submit(folder.prepare, shards, pure=False).result()
+        plan = client.submit(_prepare, folder, shards, pure=False).result()
+        if isinstance(plan, ValueError):
+            raise plan
         parts = [folder.finished_part(number) for number in range(len(plan))]
         futures = {
             number: client.submit(folder.make_part, number, shard, pure=False, retries=_RETRIES)
