@@ -4,6 +4,7 @@ import datetime
 import decimal
 import json
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -151,3 +152,17 @@ def test_same_bytes_for_any_thread_count_and_row_groups_as_shards(write, out, co
     assert len(outputs) == 1
     parts = [command("verify", source, "--shard", f"{number}/3", status=1).stdout for number in (1, 2, 3)]
     assert "".join(parts) == command("verify", source, status=1).stdout
+
+
+def test_a_missing_codec_is_named(write, command, puzzles):
+    assert "Brotli" in command("solve", write({"puzzle": puzzles}, compression="brotli"), status=2).stderr
+
+
+def test_pandas_gets_its_index_back(tmp_path, out, command, puzzles, solutions):
+    source = tmp_path / "in.parquet"
+    pd.DataFrame({"puzzle": puzzles[:3]}, index=[7, 3, 5]).to_parquet(source)
+    command("solve", source, "-o", out)
+    assert pd.read_parquet(out)["solution"].to_dict() == dict(zip([7, 3, 5], solutions, strict=False))
+    pd.DataFrame({"puzzle": [puzzles[0], *puzzles[:2]]}).to_parquet(source)
+    command("dedupe", source, "-o", out)
+    assert pd.read_parquet(out)["puzzle"].to_dict() == dict(enumerate(puzzles[:2]))

@@ -30,7 +30,11 @@ fn tokens(mut text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
         while let skip @ 1.. = separator_length(text) {
             text = &text[skip..];
         }
-        let length = (0..text.len()).find(|&at| separator_length(&text[at..]) > 0).unwrap_or(text.len());
+        let is_exponent =
+            |at: usize| text[at] == b'+' && text[..at].ends_with(b"0e") && text.get(1) == Some(&b'.');
+        let length = (0..text.len())
+            .find(|&at| separator_length(&text[at..]) > 0 && !is_exponent(at))
+            .unwrap_or(text.len());
         text.split_off(..length).filter(|token| !token.is_empty())
     })
 }
@@ -199,6 +203,13 @@ impl Notation {
             &[tens @ b'0'..=b'2', units @ b'0'..=b'9'] if self == self.shape.into() => {
                 Some((tens - b'0') * 10 + units - b'0')
                     .filter(|&digit| usize::from(digit) <= self.shape.side())
+            }
+            // NumPy's `savetxt` writes 5.000000000000000000e+00.
+            [digit @ b'0'..=b'9', b'.', zeros @ .., b'e', b'+', b'0', b'0']
+            | [digit @ b'0'..=b'9', b'.', zeros @ ..]
+                if zeros.iter().all(|&byte| byte == b'0') && self == self.shape.into() =>
+            {
+                self.value(*digit)
             }
             _ => None,
         }

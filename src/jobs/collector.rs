@@ -13,7 +13,9 @@ use crate::error::{Error, Result};
 use crate::grid::Notation;
 use crate::read::{Provenance, Source};
 use crate::stats::{Exhibit, FAULTS_SHOWN, Finding, Picture, Stats};
-use crate::write::{Columns, Page, RecordFile, ResultColumns, Sink, Target, Type, Value, write_results};
+use crate::write::{
+    Columns, Page, RecordFile, ResultColumns, Sink, Target, Type, Value, warning_of_extension, write_results,
+};
 
 /// The columns of findings, where they are the output.
 pub(super) const FINDING_COLUMNS: ResultColumns =
@@ -52,6 +54,14 @@ impl<'a> Collector<'a> {
             Main::Records => Some(RecordFile::open(&settings.output, settings.format, settings.spreadsheet)),
             _ => plan.keep.map(side_file),
         };
+        if main.is_some() && settings.format.is_none() {
+            settings
+                .output
+                .path()
+                .and_then(warning_of_extension)
+                .into_iter()
+                .for_each(|warning| observer.message(&warning));
+        }
         Ok(Collector {
             observer,
             stats: Stats::default(),
@@ -129,7 +139,7 @@ impl<'a> Collector<'a> {
 
     fn warn_of_left_out(&mut self, source: &Source, field: String) {
         if self.left_out.len() < FAULTS_SHOWN && !self.left_out.contains(&field) {
-            let cause = "came too late for the CSV header and is left out; --format jsonl keeps it";
+            let cause = "came too late to get a column and is left out; --format jsonl keeps it";
             self.observer.message(&format!("{}: warning: the field \"{field}\" {cause}", source.name));
             self.left_out.push(field);
         }
@@ -143,18 +153,19 @@ impl<'a> Collector<'a> {
         )
     }
 
-    fn side_files(&mut self) -> impl Iterator<Item = &mut RecordFile> {
-        self.keep.iter_mut().chain(&mut self.rejects)
-    }
-
     fn begin(&mut self, source: &Arc<Source>) -> Result<()> {
         self.inputs.push(InputSummary::new(source, self.is_reference));
         (self.source, self.line) = (Some(source.clone()), source.preamble_lines + 1);
-        if source.is_empty || self.is_reference {
-            Ok(())
-        } else {
-            self.side_files().try_for_each(|file| file.begin(source))
+        if let Some(cause) = source.stray_solutions.filter(|_| self.main_kind == Main::Findings) {
+            self.observer.message(&format!("{}: warning: no solutions are checked: {cause}", source.name));
         }
+        if source.is_empty || self.is_reference {
+            return Ok(());
+        }
+        for file in self.keep.iter_mut().chain(&mut self.rejects) {
+            file.begin(source)?.into_iter().for_each(|warning| self.observer.message(&warning));
+        }
+        Ok(())
     }
 
     /// Sends each record to its side file. Returns the notes, with those on repeats put in.

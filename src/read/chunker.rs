@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use super::ReadOptions;
 use super::chunk::{Chunk, Cutter};
 use super::detect::{Trial, detect, detect_single};
+use super::foreign::foreign_kind;
 use super::layout::{MAX_RECORD, Nesting, Scan, Span, too_long};
 use super::line::{Rest, count_line_ends, line_at, whole_lines};
 use super::ranges::Ranges;
@@ -33,7 +34,8 @@ const CHUNK_PATIENCE: Duration = Duration::from_millis(20);
 pub(super) enum Content {
     /// Something that was at least meant as a puzzle.
     Puzzles,
-    Binary,
+    /// What it is instead.
+    Binary(&'static str),
     Other,
 }
 
@@ -69,6 +71,9 @@ impl Chunker {
             let mark = if ahead.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
             // Judging just this much gives a pipe the same layout as a file.
             let sample = &ahead[mark..ahead.len().min(length)];
+            if foreign_kind(sample).is_some() {
+                break (detect_single(b"", options), rest, mark);
+            }
             let sample_rest = if ahead.len() >= length { Rest::Ready } else { rest };
             let trial = if is_single {
                 Ok(detect_single(sample, options))
@@ -90,11 +95,13 @@ impl Chunker {
                 length = (8 * length).min(MAX_RECORD + FIRST_SAMPLE);
             }
         };
-        let content = match trial.is_plausible() {
-            true => Content::Puzzles,
-            false if ahead.contains(&0) && ahead.iter().any(|&byte| byte != 0) => Content::Binary,
-            false => Content::Other,
+        let content = match foreign_kind(&ahead[mark..]) {
+            Some(kind) => Content::Binary(kind),
+            None if trial.is_plausible() => Content::Puzzles,
+            None if ahead.contains(&0) && ahead.iter().any(|&byte| byte != 0) => Content::Binary("not text"),
+            None => Content::Other,
         };
+        let stray_solutions = trial.stray_solutions();
         let Trial { candidate, .. } = trial;
         let (layout, preamble) = (candidate.layout, mark + candidate.preamble);
         let preamble_lines = count_line_ends(&ahead[..preamble]) as u64;
@@ -109,6 +116,7 @@ impl Chunker {
             preamble_lines,
             skipped_lines,
             is_empty,
+            stray_solutions,
             has_byte_order_mark: mark > 0,
             ..Source::new(name, layout)
         };

@@ -8,6 +8,7 @@ mod chunker;
 mod columns;
 mod detect;
 mod fields;
+mod foreign;
 mod layout;
 mod line;
 mod look;

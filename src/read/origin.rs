@@ -118,7 +118,7 @@ impl<R: Seek> Seek for Counted<R> {
 /// One text to read, or an archive of them.
 pub(super) enum Origin {
     Input(Input),
-    Member { name: String, archive: Arc<Mutex<ZipArchive<Counted<File>>>>, index: usize, is_alone: bool },
+    Member { name: String, archive: Arc<Mutex<ZipArchive<Counted<File>>>>, index: usize },
 }
 
 pub(super) enum Opened {
@@ -195,10 +195,10 @@ impl Origin {
             return Err(refuse("it is a spreadsheet or another office document; save it as CSV".into()));
         }
         members.retain(|(_, name)| !name.ends_with('/') && !name.starts_with("__MACOSX/"));
-        let (archive, is_alone) = (Arc::new(Mutex::new(archive)), members.len() == 1);
+        let archive = Arc::new(Mutex::new(archive));
         let member = |(index, name): (usize, String)| {
             let name = format!("{}/{}", self.name(), printable(&name));
-            Origin::Member { name, archive: archive.clone(), index, is_alone }
+            Origin::Member { name, archive: archive.clone(), index }
         };
         Ok(members.into_iter().map(member).collect())
     }

@@ -10,6 +10,7 @@ use arrow_array::{Array, ArrayRef, RecordBatch};
 use arrow_json::writer::{EncoderOptions, make_encoder};
 use arrow_schema::{ArrowError, DataType, SchemaRef};
 use parquet::arrow::arrow_reader::{ParquetRecordBatchReader, ParquetRecordBatchReaderBuilder};
+use parquet::basic::Compression;
 
 use super::chunk::Chunk;
 use super::detect::detect_rows;
@@ -97,6 +98,14 @@ impl ParquetCutter {
         let (length, copy) = (file.metadata().map_err(failed)?.len(), file.try_clone().map_err(failed)?);
         let builder = guarded(&name, || ParquetRecordBatchReaderBuilder::try_new(file))?;
         let (types, metadata) = (builder.schema().clone(), builder.metadata().clone());
+        let mut codecs =
+            metadata.row_groups().iter().flat_map(|group| group.columns()).map(|column| column.compression());
+        if codecs.any(|codec| matches!(codec, Compression::BROTLI(_) | Compression::LZO)) {
+            return Err(Error::input(
+                name,
+                "it is compressed with Brotli or LZO; save it with snappy, zstd or gzip",
+            ));
+        }
         let sample = guarded(&name, || {
             ParquetRecordBatchReaderBuilder::try_new(copy)?
                 .with_batch_size(SAMPLE_ROWS)

@@ -44,6 +44,8 @@ pub(crate) struct Reader<'a> {
     pub total: Option<u64>,
     /// The members of archives that hold no puzzles, such as a README.
     pub passed_over: Vec<String>,
+    /// The members of the current archive, if it has several, less those passed over.
+    members_kept: usize,
     /// The inputs that a shard takes whole, because they cannot be split safely.
     pub unsplit: Vec<String>,
 }
@@ -62,6 +64,7 @@ impl<'a> Reader<'a> {
             consumed: Arc::default(),
             total: inputs.iter().map(Input::size).collect::<Result<Vec<_>>>()?.into_iter().sum(),
             passed_over: Vec::new(),
+            members_kept: 0,
             unsplit: Vec::new(),
         })
     }
@@ -176,6 +179,7 @@ impl<'a> Reader<'a> {
             }
             Opened::Archive(members) => {
                 if self.takes_whole(&name, share.as_ref()) {
+                    self.members_kept = if members.len() > 1 { members.len() } else { 0 };
                     members.into_iter().rev().for_each(|member| self.waiting.push_front((member, None)));
                 }
                 return Ok(None);
@@ -185,13 +189,22 @@ impl<'a> Reader<'a> {
         let is_single = matches!(origin, Origin::Input(Input::Puzzle(_)));
         let mut chunker = Chunker::new(name.clone(), stream, is_single, self.options, self.stop)?;
         match (chunker.content, share) {
-            (Content::Other | Content::Binary, _)
-                if matches!(origin, Origin::Member { is_alone: false, .. }) =>
+            (Content::Other | Content::Binary(_), _)
+                if matches!(origin, Origin::Member { .. }) && self.members_kept > 0 =>
             {
+                self.members_kept -= 1;
+                if self.members_kept == 0 {
+                    return Err(Error::input(
+                        name,
+                        "no puzzle found, here or in the archive's other members",
+                    ));
+                }
                 self.passed_over.push(name);
                 return Ok(None);
             }
-            (Content::Binary, _) => return Err(Error::input(name, "no puzzle found: it is not text")),
+            (Content::Binary(kind), _) => {
+                return Err(Error::input(name, format_args!("no puzzle found: it is {kind}")));
+            }
             (_, Some(share)) if chunker.can_split() => self.narrow(&mut chunker, &share)?,
             (_, share) if !self.takes_whole(&name, share.as_ref()) => return Ok(None),
             _ => {}

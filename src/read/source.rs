@@ -20,6 +20,8 @@ pub(crate) struct Source {
     pub skipped_lines: u64,
     /// It has no record and no header, so it fits in with any other.
     pub is_empty: bool,
+    /// Why what looks like its solutions is not read as such.
+    pub stray_solutions: Option<&'static str>,
     pub(super) has_byte_order_mark: bool,
     /// Those of a Parquet file's columns.
     #[cfg_attr(not(feature = "parquet"), allow(dead_code))]
@@ -34,6 +36,7 @@ impl Source {
             preamble_lines: 0,
             skipped_lines: 0,
             is_empty: false,
+            stray_solutions: None,
             has_byte_order_mark: false,
             types: None,
         }

@@ -30,6 +30,7 @@ pub(crate) use self::sink::{Sink, commit_all};
 pub(crate) use self::split::RecordFile;
 pub(crate) use self::target::{FileTarget, Target};
 pub(crate) use self::temporary::TemporaryFile;
+use crate::escape::printable;
 use crate::names::named_enum;
 
 named_enum! {
@@ -72,6 +73,17 @@ impl Format {
     pub(crate) fn has_columns(self) -> bool {
         matches!(self, Format::Csv | Format::Jsonl | Format::Parquet)
     }
+}
+
+/// For a name that promises a format which is not written.
+pub(crate) fn warning_of_extension(path: &Path) -> Option<String> {
+    const NOT_WRITTEN: [&str; 12] =
+        ["7z", "arrow", "bz2", "feather", "json", "npy", "npz", "pkl", "tar", "tsv", "xlsx", "xz"];
+    let extension = extension(compress::without_compression(path));
+    NOT_WRITTEN.contains(&&*extension).then(|| {
+        let name = printable(&path.to_string_lossy());
+        format!("{name}: warning: .{extension} is no output format, so it gets plain lines; see --format")
+    })
 }
 
 fn extension(path: &Path) -> String {

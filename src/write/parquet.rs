@@ -1,5 +1,6 @@
 //! Parquet output. Columns that come from Parquet keep their types; the others are strings.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use arrow_array::builder::StringBuilder;
@@ -53,7 +54,12 @@ impl ParquetEncoder {
             Type::Number => Field::new(name, DataType::Int64, true),
             Type::Bool => Field::new(name, DataType::Boolean, true),
         }));
-        let schema = Arc::new(Schema::new(fields));
+        // It tells pandas which columns are the index, and their own types.
+        let for_pandas =
+            columns.own().next().and_then(|(_, source, _)| source.types.as_ref()?.metadata().get("pandas"));
+        let metadata =
+            for_pandas.map(|text| ("pandas".to_owned(), text.clone())).into_iter().collect::<HashMap<_, _>>();
+        let schema = Arc::new(Schema::new_with_metadata(fields, metadata));
         let properties = WriterProperties::builder()
             .set_compression(Compression::SNAPPY)
             .set_dictionary_page_size_limit(64 << 10)

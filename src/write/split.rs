@@ -4,9 +4,12 @@ use std::sync::Arc;
 
 use super::{Columns, FileTarget, Format, Output, Page, Replacement, RowWriter, Sink, Target, Type};
 use crate::error::{Error, Result};
+use crate::escape::printable;
 use crate::read::{Frame, Provenance, Source};
 
 pub(crate) struct RecordFile {
+    /// Safe to print.
+    name: String,
     target: FileTarget,
     asked: Option<Format>,
     by_extension: Format,
@@ -33,7 +36,16 @@ impl RecordFile {
         }
         let (target, by_extension) =
             (FileTarget::new(Sink::open(output)?), output.path().map(Format::for_path).unwrap_or_default());
-        Ok(RecordFile { target, asked, by_extension, for_spreadsheet, opened: None, page: Page::default() })
+        let name = printable(&output.name());
+        Ok(RecordFile {
+            name,
+            target,
+            asked,
+            by_extension,
+            for_spreadsheet,
+            opened: None,
+            page: Page::default(),
+        })
     }
 
     /// Parquet is no text to copy, so the extension has a say only where one side is Parquet.
@@ -45,11 +57,11 @@ impl RecordFile {
         })
     }
 
-    /// Must come before a source's records. All sources must be laid out alike.
-    pub fn begin(&mut self, source: &Arc<Source>) -> Result<()> {
+    /// Must come before a source's records. All sources must be laid out alike. May return a warning.
+    pub fn begin(&mut self, source: &Arc<Source>) -> Result<Option<String>> {
         let signature = source.signature();
         match &self.opened {
-            Some(Opened { signature: first, .. }) if *first == signature => Ok(()),
+            Some(Opened { signature: first, .. }) if *first == signature => Ok(None),
             Some(Opened { signature: first, .. }) => Err(Error::input(
                 &source.name,
                 format_args!(
@@ -63,9 +75,22 @@ impl RecordFile {
                 self.target.begin(&columns, true)?;
                 self.page.bytes.extend(&frame.opening);
                 self.opened = Some(Opened { columns, frame, signature, is_empty: true });
-                Ok(())
+                Ok(self.warning_of_name(source).filter(|_| !format.has_columns()))
             }
         }
+    }
+
+    /// For a name that promises another layout than that of the records, which are copied unchanged.
+    fn warning_of_name(&self, source: &Source) -> Option<String> {
+        let layout = source.layout.name();
+        let fits = match self.by_extension {
+            Format::Csv => source.layout.is_table(),
+            Format::Jsonl => layout == "JSON Lines",
+            _ => true,
+        };
+        (!fits).then(|| {
+            format!("{}: warning: the records keep their layout, {layout}, whatever its name", self.name)
+        })
     }
 
     /// Adds some records of a batch, each with its line in it.

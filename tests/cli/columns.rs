@@ -96,3 +96,19 @@ fn the_words_that_python_writes_into_json_are_read_and_carried_as_json() {
         run("convert --format jsonl", file).gives(0, &format!("{json}\n"));
     }
 }
+
+#[test]
+fn json_that_is_not_read_gets_a_cause_of_its_own() {
+    let by_column = format!(r#"{{"puzzle":{{"0":"{PUZZLE}","1":"{}"}}}}"#, entry(1).puzzle);
+    run("solve", by_column).fails("orient=\"records\"");
+    let line = |id| {
+        format!(
+            "{{\"prompt\": \"Solve this Sudoku: {}\", \"output\": \"{}\"}}\n",
+            entry(id).puzzle,
+            entry(id).solution
+        )
+    };
+    run("solve", line(1) + &line(2))
+        .gives(1, "malformed\nmalformed\n")
+        .says("JSON Lines; puzzles in \"prompt\"");
+}

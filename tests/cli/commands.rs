@@ -4,6 +4,39 @@ use crate::samples::*;
 use crate::support::*;
 
 #[test]
+fn verify_says_when_it_cannot_pair_the_solutions() {
+    let wrong = other_solution().chars().rev().collect::<String>();
+    let warning = "in: warning: no solutions are checked";
+    run("verify", format!("{PUZZLE}\n{wrong}\n").repeat(3)).gives(0, "").says(warning);
+    run("verify", format!(r#"{{"puzzle": ["{PUZZLE}", "{PUZZLE}"], "solution": ["{wrong}", "{wrong}"]}}"#))
+        .gives(0, "")
+        .says(warning);
+    for plain in [format!("{PUZZLE}\n{SOLUTION}\n"), solution_lines(4), puzzle_lines(4) + SOLUTION] {
+        assert!(!run("verify", plain).stderr.contains("warning"));
+    }
+}
+
+#[test]
+fn a_name_that_promises_another_format_draws_a_warning() {
+    let folder = Folder::with(format!("id,puzzle\n1,{PUZZLE}\n"));
+    folder
+        .run("solve in -o out.json.gz")
+        .gives(0, "")
+        .says("out.json.gz: warning: .json is no output format");
+    folder
+        .run("dedupe in -o out.jsonl")
+        .gives(0, "")
+        .says("out.jsonl: warning: the records keep their layout");
+    for fitting in [
+        "solve in -o out.json --format jsonl",
+        "dedupe in -o out.csv",
+        "dedupe in -o out.jsonl --format jsonl",
+    ] {
+        assert!(!folder.run(fitting).gives(0, "").stderr.contains("warning"), "{fitting}");
+    }
+}
+
+#[test]
 fn verify_reports_each_faulty_puzzle() {
     run("verify", puzzle_lines(3)).gives(0, "").says("findings  none");
     run("verify", format!("{PUZZLE}\n{MULTIPLE}\n{UNSOLVABLE}\n{INVALID}\n123\n")).gives(

@@ -83,6 +83,22 @@ fn a_truncated_archive_fails_and_leaves_no_output() {
 }
 
 #[test]
+fn a_container_is_refused_even_if_puzzles_show_in_it() {
+    let tar = format!("{:\0<257}{:\0<255}{}", "a.txt", "ustar", puzzle_lines(5));
+    run("solve", gzip(&tar)).fails("a tar archive");
+    run("solve", [b"\x80\x04\x95\n", PUZZLE.as_bytes()].concat()).fails("a Python pickle");
+    run("solve", format!("ARROW1\0\0\n{PUZZLE}\n")).fails("save it as Parquet");
+    run("solve", b"\x93NUMPY\x01\0").fails("a NumPy array");
+    run("convert", zip(&[("a.tar", &tar), ("b", PUZZLE)], false)).gives(0, &format!("{PUZZLE}\n"));
+}
+
+#[test]
+fn an_archive_without_any_puzzle_does_not_pass() {
+    run("verify", zip(&[("a", "\0\u{1}"), ("b", "\0\u{2}")], false)).fails("in/b: no puzzle found");
+    run("verify", zip(&[("a", "some"), ("b", "words")], false)).fails("the archive's other members");
+}
+
+#[test]
 fn what_cannot_be_read_is_named() {
     run("solve", b"\xFD7zXZ\0").fails("xz -dc");
     run("solve", b"BZh91AY").fails("bzip2 -dc");

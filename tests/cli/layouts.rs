@@ -131,3 +131,21 @@ fn the_layout_can_be_forced() {
     run("convert --input-format grid", &table).fails("no puzzle found when read as blocks");
     run("convert --input-format csv", puzzle_lines(2)).gives(0, &puzzle_lines(2));
 }
+
+#[test]
+fn cells_may_be_floats_if_they_are_whole() {
+    for (tail, between) in [(".000000000000000000e+00", " "), (".000000000000000000e+00", ","), (".00", " ")]
+    {
+        let cells =
+            |board: &str| zeros(board).chars().map(|digit| format!("{digit}{tail}")).collect::<Vec<_>>();
+        let lines: String =
+            entries(3).iter().map(|entry| cells(&entry.puzzle).join(between) + "\n").collect();
+        run("convert", &lines).gives(0, &puzzle_lines(3));
+        let block: String = cells(PUZZLE).chunks(9).map(|row| row.join(between) + "\n").collect();
+        run("convert", block).gives(0, &format!("{PUZZLE}\n"));
+        for wrong in ["4.500000000000000000e+00", "1.000000000000000000e+01"] {
+            let damaged = format!("{lines}{wrong}{between}{}\n", cells(PUZZLE)[1..].join(between));
+            run("convert", damaged).gives(1, &(puzzle_lines(3) + "malformed\n"));
+        }
+    }
+}

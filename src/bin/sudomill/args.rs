@@ -36,7 +36,8 @@ pub enum Command {
 Examples:
   sudomill solve puzzles.txt > solutions.txt
   sudomill solve train.csv.gz -o solved.jsonl --summary-json summary.json
-  sudomill solve --puzzle ...7..3.13..9......4.31.2...6.4..5.............1..8.4...6.21.5......9..88.5..4...")]
+  sudomill solve --puzzle \\
+    ...7..3.13..9......4.31.2...6.4..5.............1..8.4...6.21.5......9..88.5..4...")]
     Solve(SolveArgs),
 
     /// Report each faulty puzzle or supplied solution, with its file and line
@@ -90,7 +91,7 @@ Examples:
 Examples:
   sudomill bench
   sudomill bench hard.txt --engine sliced,bitmask --threads 1,2,4 --report bench.html
-  sudomill bench hard.txt --threads 1 --against 'qqwing --solve --count-solutions --one-line < {input}'
+  sudomill bench hard.txt --threads 1 --against 'qqwing --solve --one-line < {input}'
   sudomill bench --json new.json --baseline old.json")]
     Bench(BenchArgs),
 

@@ -68,7 +68,12 @@ impl Detector<'_> {
             Some(document) if document.puzzles() > 0 => return Ok(document),
             other => other.filter(Trial::is_plausible),
         };
-        let mut best = match self.table(DELIMITERS_AND_SPACE)? {
+        let table = match (self.table(DELIMITERS_AND_SPACE), document.is_some()) {
+            // Damaged JSON is still no table, and doubts about its columns would mislead.
+            (Err(doubt), true) => return document.ok_or(doubt),
+            (table, _) => table?,
+        };
+        let mut best = match table {
             Some(table) if self.options.column.is_some() => return Ok(table.trial),
             Some(Table { trial, is_named: true }) => return Ok(self.named_table_or_lines(trial)),
             Some(Table { trial, .. }) => {
@@ -160,6 +165,9 @@ impl Detector<'_> {
                 Ok(trial) => failures.push(trial),
                 // The flag may name a field further in.
                 Err(cause) if self.options.column.is_some() => doubt = Some(cause),
+                Err(_) if json::is_by_column(self.sample) => {
+                    return Err("it holds a table column by column; save it with orient=\"records\"".into());
+                }
                 Err(cause) => return Err(cause),
             }
         }

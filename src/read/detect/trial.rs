@@ -66,6 +66,21 @@ impl Trial {
         self.boards.iter().flatten().flatten().filter(|&&digit| digit != 0).count()
     }
 
+    /// Why what looks like solutions is not read as such, if that is so.
+    pub fn stray_solutions(&self) -> Option<&'static str> {
+        let layout = &self.candidate.layout;
+        let full = self.boards.iter().flatten().filter(|board| !board.contains(&0)).count();
+        if layout.schema().solution.is_some() {
+            None
+        } else if layout.skips_solutions() {
+            Some("they are in a list of their own")
+        } else {
+            let are_about_half = (2 * self.puzzles()..=3 * self.puzzles()).contains(&(5 * full));
+            (full > 0 && are_about_half)
+                .then_some("its full boards are read as puzzles, since none could be paired with one")
+        }
+    }
+
     /// Whether reading further would only show more of the same.
     pub fn has_many_records(&self) -> bool {
         self.is_plausible() && self.boards.len() == TRIAL_RECORDS

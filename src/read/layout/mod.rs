@@ -77,6 +77,11 @@ pub(crate) trait Layout: Send + Sync {
         false
     }
 
+    /// Whether it passes over solutions that stand apart from their puzzles.
+    fn skips_solutions(&self) -> bool {
+        false
+    }
+
     fn frame(&self) -> Frame {
         Frame::of_lines(b"")
     }

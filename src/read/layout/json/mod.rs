@@ -76,6 +76,12 @@ pub(in crate::read) fn candidate(
     Ok(Candidate::new(json, 0))
 }
 
+/// Whether it starts like `{"puzzle":{"0":"`, as a table does that pandas wrote column by column.
+pub(in crate::read) fn is_by_column(sample: &[u8]) -> bool {
+    let pieces: Vec<&[u8]> = sample.splitn(6, |&byte| byte == b'"').map(trim).collect();
+    matches!(pieces[..], [b"{", _, [b':', .., b'{'], row, _, _] if row.iter().all(u8::is_ascii_digit))
+}
+
 /// The keys of the lists that hold solutions or no boards, provided that another list holds puzzles.
 fn other_lists(notation: Notation, sample: &[u8], spans: &[Span]) -> Vec<Vec<u8>> {
     let key_before = |span: &Span| key_of_opened_list(&sample[..span.start]);
@@ -219,6 +225,10 @@ impl Layout for Json {
 
     fn schema(&self) -> &Schema {
         &self.schema
+    }
+
+    fn skips_solutions(&self) -> bool {
+        self.other_lists.iter().any(|key| is_solution_name(key))
     }
 
     fn frame(&self) -> Frame {
