@@ -122,7 +122,7 @@ fn an_outcome_depends_on_neither_back_end_nor_neighbours() {
     }
     let expected = Solver::new().simd(Simd::Portable).unwrap().solve_batch(&puzzles);
     for solver in back_ends() {
-        for length in [0, 1, 2, 127, 128, 129, 255, 256, 257, 511, 512, 513, 1025] {
+        for length in [0, 1, 2, 8, 9, 127, 128, 129, 255, 256, 257, 511, 512, 513, 1025] {
             assert_eq!(
                 solver.solve_batch(&puzzles[..length]),
                 expected[..length],

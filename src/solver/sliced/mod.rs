@@ -27,7 +27,7 @@ use self::search::Search;
 use self::simd::neon;
 use self::simd::portable::Portable;
 #[cfg(target_arch = "x86_64")]
-use self::simd::{avx2, avx512};
+use self::simd::{avx2, avx512, narrow};
 use super::Simd;
 use super::batch::{Answers, Limits, Puzzles};
 
@@ -55,14 +55,13 @@ pub(super) fn is_available(simd: Simd) -> bool {
 /// Searches every puzzle of a 9x9 batch. One that exhausts the engine's patience is left as given
 /// up. One whose givens clash ends in its first round, with no solution and no guess.
 pub(super) fn solve(simd: Simd, puzzles: &Puzzles, limits: &Limits, answers: &mut Answers) {
-    let simd = match (simd, best_available()) {
-        // A few puzzles cannot fill 512 lanes, and narrower rounds are quicker.
-        (Simd::Auto, Simd::Avx512) if puzzles.len() <= 8 => Simd::Avx2,
-        (Simd::Auto, best) => best,
-        (chosen, _) => chosen,
-    };
     // The soundness of every vector operation rests on these guards.
-    match simd {
+    match if simd == Simd::Auto { best_available() } else { simd } {
+        // A few puzzles cannot fill 512 lanes, and narrower rounds are quicker.
+        #[cfg(target_arch = "x86_64")]
+        Simd::Avx512 if puzzles.len() <= 8 && narrow::is_available() => {
+            Search::<narrow::Narrow>::run(puzzles, limits, answers)
+        }
         #[cfg(target_arch = "x86_64")]
         Simd::Avx512 if avx512::is_available() => Search::<avx512::Avx512>::run(puzzles, limits, answers),
         #[cfg(target_arch = "x86_64")]
