@@ -91,7 +91,8 @@ Examples:
 Examples:
   sudomill bench
   sudomill bench hard.txt --engine sliced,bitmask --threads 1,2,4 --report bench.html
-  sudomill bench hard.txt --threads 1 --against 'qqwing --solve --one-line < {input}'
+  sudomill bench hard.txt --threads 1 \\
+    --against 'qqwing --solve --count-solutions --one-line < {input}'
   sudomill bench --json new.json --baseline old.json")]
     Bench(BenchArgs),
 
