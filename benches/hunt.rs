@@ -3,7 +3,8 @@
 //!     cargo bench --bench hunt -- [SECONDS] [SEED] [ENGINE]
 //!
 //! It climbs on the number of guesses, which unlike time is the same on every run, and then times
-//! the top of each climb. It prints each new record of either kind. Puzzles worth keeping go into `tests/fixtures/stubborn.txt`.
+//! the top of each climb. It prints each new record of either kind. Puzzles worth keeping go into
+//! `tests/fixtures/stubborn.txt`.
 
 use std::time::{Duration, Instant};
 

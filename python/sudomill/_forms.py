@@ -120,7 +120,7 @@ class _NumberArray(Form):
         return np.ascontiguousarray(cells, np.uint8).reshape(-1), None, side
 
     def room(self) -> Bytes:
-        # NumPy asks for huge pages, and so saves a fifth of the time that easy puzzles take.
+        # NumPy asks for huge pages, which are much quicker to fill for the first time.
         return np.empty(self.value.size, np.uint8)
 
     def boards(self, cells: Bytes, present: Flags) -> Any:

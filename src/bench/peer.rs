@@ -11,7 +11,7 @@ use super::results::{PeerRow, Samples};
 use super::workload::Workload;
 use crate::error::{Error, Result};
 use crate::escape::{decode, printable};
-use crate::grid::Notation;
+use crate::grid::{Notation, Puzzles};
 use crate::solver::Answers;
 use crate::write::TemporaryFile;
 
@@ -92,9 +92,8 @@ fn run(command: &str, file: &TemporaryFile, stdout: Stdio) -> Result<(f64, Outpu
 /// A solution counts wherever it stands, however it is spaced.
 fn answers_missing(output: &[u8], setup: &Setup, workload: &Workload, count: usize) -> usize {
     let all = workload.puzzles(count);
-    let mut first = crate::grid::Puzzles::default();
-    first.reset(all.shape());
-    all.iter().take(count.min(1000)).for_each(|puzzle| _ = first.push(puzzle.cells));
+    let mut first = Puzzles::new(all.shape());
+    first.extend(&all, 0..count.min(1000));
     let mut answers = Answers::default();
     setup.solver.search(&first, 2, &mut answers);
     let unique = (0..first.len()).filter(|&at| answers.all()[at].solutions == 1);

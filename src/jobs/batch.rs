@@ -113,11 +113,8 @@ impl<'a> Product<'a> {
     /// Counts a searched puzzle.
     #[inline(always)]
     pub fn count(&mut self, record: &Record<'_>, puzzle: Puzzle<'_>, answer: &Answer) -> Status {
-        let (stats, status, guesses) = (&mut self.parcel.stats, answer.status(), answer.guesses);
-        stats.statuses[status as usize] += 1;
-        stats.add_guesses(guesses, || {
-            Exhibit::of_hard_puzzle(record.line, self.notation, puzzle.cells, status, guesses)
-        });
+        let status = answer.status();
+        self.parcel.stats.add_searched(record.line, self.notation, puzzle.cells, status, answer.guesses);
         status
     }
 

@@ -54,13 +54,11 @@ impl<'a> Collector<'a> {
             Main::Records => Some(RecordFile::open(&settings.output, settings.format, settings.spreadsheet)),
             _ => plan.keep.map(side_file),
         };
-        if main.is_some() && settings.format.is_none() {
-            settings
-                .output
-                .path()
-                .and_then(warning_of_extension)
-                .into_iter()
-                .for_each(|warning| observer.message(&warning));
+        if main.is_some()
+            && settings.format.is_none()
+            && let Some(warning) = settings.output.path().and_then(warning_of_extension)
+        {
+            observer.message(&warning);
         }
         Ok(Collector {
             observer,

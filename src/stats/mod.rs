@@ -13,7 +13,7 @@ use crate::solver::Status;
 
 /// How many faulty records are told in full.
 pub(crate) const FAULTS_SHOWN: usize = 20;
-pub(crate) const HARDEST_SHOWN: usize = 6;
+const HARDEST_SHOWN: usize = 6;
 
 named_enum! {
     /// Something wrong with a record.
@@ -106,7 +106,21 @@ pub(crate) struct Stats {
 }
 
 impl Stats {
-    /// Counts the guesses of a puzzle that comes after all others so far.
+    /// Counts a puzzle that comes after all others so far.
+    #[inline(always)]
+    pub fn add_searched(
+        &mut self,
+        line: u64,
+        notation: Notation,
+        cells: &[u8],
+        status: Status,
+        guesses: u64,
+    ) {
+        self.statuses[status as usize] += 1;
+        self.add_guesses(guesses, || Exhibit::of_hard_puzzle(line, notation, cells, status, guesses));
+    }
+
+    /// The same without its status, for those who count that in bulk.
     #[inline(always)]
     pub fn add_guesses(&mut self, guesses: u64, exhibit: impl FnOnce() -> Exhibit) {
         self.guesses.add(guesses);

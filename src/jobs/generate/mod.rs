@@ -16,7 +16,7 @@ use crate::grid::{Notation, Puzzle, Shape, canon};
 use crate::names::named_enum;
 use crate::pipeline::{self, Fed};
 use crate::solver::{Solver, Status};
-use crate::stats::{Exhibit, Stats};
+use crate::stats::Stats;
 use crate::write::{
     Columns, FileTarget, Page, ResultColumns, Sink, Target, Type, Value, write_plain, write_results,
 };
@@ -220,10 +220,7 @@ impl Shelf<'_> {
             self.fruitless_since = made.attempt;
             stats.records += 1;
             stats.clues.add(puzzle.clues() as u64);
-            stats.statuses[Status::Unique as usize] += 1;
-            stats.add_guesses(made.guesses, || {
-                Exhibit::of_hard_puzzle(line, notation, puzzle.cells, Status::Unique, made.guesses)
-            });
+            stats.add_searched(line, notation, puzzle.cells, Status::Unique, made.guesses);
             if self.columns.format().has_columns() {
                 let [guesses, clues] = [made.guesses, puzzle.clues() as u64].map(Value::Number);
                 let values = [

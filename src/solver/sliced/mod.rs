@@ -56,7 +56,7 @@ pub(super) fn is_available(simd: Simd) -> bool {
 /// up. One whose givens clash ends in its first round, with no solution and no guess.
 pub(super) fn solve(simd: Simd, puzzles: &Puzzles, limits: &Limits, answers: &mut Answers) {
     // The soundness of every vector operation rests on these guards.
-    match if simd == Simd::Auto { best_available() } else { simd } {
+    match simd.resolve() {
         // A few puzzles cannot fill 512 lanes, and narrower rounds are quicker.
         #[cfg(target_arch = "x86_64")]
         Simd::Avx512 if puzzles.len() <= 8 && narrow::is_available() => {
