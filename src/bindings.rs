@@ -1,167 +1,112 @@
 //! What the Python package needs beyond the public API. Nothing here is stable.
 
-use std::collections::HashMap;
-
-use crate::error::{Error, Result};
-use crate::grid::{Notation, Shape};
-use crate::jobs::{self, Format, Observer, Output, Settings, Shard, Summary, Task};
-pub use crate::read::Column;
-use crate::read::{Provenance, Reader};
+use crate::error::Result;
+use crate::grid::Shape;
+use crate::jobs::{self, Input, Records, Settings, Shard, Summary, Table, Task};
+#[cfg(feature = "parquet")]
+pub use crate::read::ArrowColumn;
+use crate::read::{MemoryColumn, Reader, list_files};
 pub use crate::report::merge::merge_json;
-use crate::write::{Columns, Page, Sink, Target, Type, Values};
+use crate::table::{Kind, Value};
+pub use crate::write::Values;
 
-/// A whole column of results.
-pub enum Results {
-    /// A byte for each cell. A missing board is all zeros.
+/// A value for each record, as another language holds them.
+#[derive(Clone, Copy)]
+pub enum Column<'a> {
+    /// One board after the other, a byte for each cell.
     Boards {
-        /// One board after the other.
-        cells: Vec<u8>,
-        /// For each, whether it is there.
-        is_present: Vec<bool>,
+        /// Their size.
+        shape: Shape,
+        /// All of them, end to end.
+        cells: &'a [u8],
+        /// For each, whether it is missing. Empty if none is.
+        are_missing: &'a [bool],
     },
-    /// -1 for a missing number.
-    Numbers(Vec<i64>),
-    /// Strings that often repeat.
-    Words {
-        /// The distinct ones.
-        words: Vec<String>,
-        /// The index of each row's.
-        codes: Vec<u32>,
+    /// Strings as Arrow keeps them.
+    Texts {
+        /// Where each starts, and where the last ends.
+        offsets: &'a [i64],
+        /// All of them, end to end.
+        bytes: &'a [u8],
     },
+    /// Arrow's own arrays.
+    #[cfg(feature = "parquet")]
+    Arrow(&'a ArrowColumn),
 }
 
-/// All that a job made.
-pub struct Table {
-    /// The size of its boards.
-    pub shape: Shape,
-    /// The input's own columns, which hold only boards that the job put in their place, then the results.
-    pub columns: Vec<(String, Results)>,
+impl MemoryColumn for Column<'_> {
+    fn len(&self) -> usize {
+        match self {
+            Column::Boards { shape, cells, .. } => cells.len() / shape.cells(),
+            Column::Texts { offsets, .. } => offsets.len().saturating_sub(1),
+            #[cfg(feature = "parquet")]
+            Column::Arrow(column) => column.len(),
+        }
+    }
+
+    fn shape(&self) -> Option<Shape> {
+        match self {
+            Column::Boards { shape, .. } => Some(*shape),
+            Column::Texts { .. } => None,
+            #[cfg(feature = "parquet")]
+            Column::Arrow(column) => column.shape(),
+        }
+    }
+
+    fn value<'a>(&'a self, row: usize, _buffer: &'a mut Vec<u8>) -> Value<'a> {
+        match *self {
+            Column::Boards { are_missing, .. } if are_missing.get(row) == Some(&true) => Value::NULL,
+            Column::Boards { shape, cells, .. } => {
+                crate::prefetch::prefetch_beyond(cells, row * shape.cells());
+                Value::new(Kind::Digits, &cells[row * shape.cells()..][..shape.cells()])
+            }
+            Column::Texts { offsets, bytes } => bytes
+                .get(offsets[row] as usize..offsets[row + 1] as usize)
+                .map_or(Value::NULL, |text| Value::new(Kind::Text, text)),
+            #[cfg(feature = "parquet")]
+            Column::Arrow(column) => column.value(row, _buffer),
+        }
+    }
 }
 
-/// Runs a task on columns in memory, of which the first holds the puzzles.
-///
-/// A task that makes one column of boards puts their cells in `room` instead, if there is one.
+impl Column<'_> {
+    /// The number of its values.
+    pub fn rows(&self) -> usize {
+        self.len()
+    }
+}
+
+/// Like [`jobs::run_in_memory`] on these columns, of which the first holds the puzzles. With a
+/// `buffer`, the cells of the first column of results go there.
 pub fn run_in_memory(
     task: &Task,
+    columns: &[(&str, Column<'_>)],
     settings: &Settings,
-    input: &[(&str, Column<'_>)],
-    room: Option<&mut [u8]>,
-    observer: &mut dyn Observer,
-) -> Result<(Summary, Table)> {
-    let settings = Settings { format: Some(Format::Parquet), output: Output::Discard, ..settings.clone() };
-    let notation =
-        if let Task::Generate(request) = task { request.shape.into() } else { Notation::default() };
-    let mut capture = Capture {
-        notation,
-        room,
-        columns: Vec::new(),
-        codes: HashMap::new(),
-        keeps_own: matches!(task, Task::Augment(_)),
-    };
-    let summary = jobs::run_with(
-        task,
-        &settings,
-        jobs::Ends { input: Some(input), target: Some(&mut capture) },
-        observer,
-    )?;
-    Ok((
-        summary,
-        Table { shape: capture.notation.shape, columns: capture.columns.into_iter().flatten().collect() },
-    ))
+    buffer: Option<&mut [u8]>,
+) -> Result<Table> {
+    let records =
+        columns.iter().fold(Records::default(), |records, &(name, column)| records.with_column(name, column));
+    jobs::run_into(task, &records, settings, buffer, &mut ())
+}
+
+/// A table's summary, the size of its boards, and its columns.
+pub fn into_parts(table: Table) -> (Summary, Shape, Vec<(&'static str, Values)>) {
+    (table.summary, table.shape, table.columns)
+}
+
+/// Whether a search of the job gave up.
+pub fn gave_up(table: &Table) -> bool {
+    let stats = &table.summary.stats;
+    stats.statuses[crate::Status::GaveUp as usize] + stats.findings[crate::stats::Finding::GaveUp as usize]
+        > 0
+}
+
+/// The paths of the inputs, with each directory's data files in its place.
+pub fn data_files(inputs: &[Input]) -> Result<Vec<std::path::PathBuf>> {
+    Ok(list_files(inputs)?.iter().filter_map(|listed| listed.input.path().map(Into::into)).collect())
 }
 
 /// So many shards of the inputs, each knowing where it starts and ends. It reads plain files once.
 pub fn plan_shards(settings: &Settings, count: u32) -> Result<Vec<Shard>> {
     Reader::new(&settings.inputs, &settings.read, &settings.solver.cancel)?.plan_shards(count)
-}
-
-struct Capture<'a> {
-    notation: Notation,
-    /// What is still unused.
-    room: Option<&'a mut [u8]>,
-    keeps_own: bool,
-    /// `None` for a column that is not wanted.
-    columns: Vec<Option<(String, Results)>>,
-    /// The code of each word, by column.
-    codes: HashMap<(usize, Vec<u8>), u32>,
-}
-
-impl Target for Capture<'_> {
-    fn begin(&mut self, columns: &Columns, _: bool) -> Result<()> {
-        let own = columns.own().map(|(name, ..)| self.keeps_own.then_some((name, Type::Board)));
-        let empty = |(name, kind)| match kind {
-            Type::Board => (name, Results::Boards { cells: Vec::new(), is_present: Vec::new() }),
-            Type::Text => (name, Results::Words { words: Vec::new(), codes: Vec::new() }),
-            Type::Number | Type::Bool => (name, Results::Numbers(Vec::new())),
-        };
-        self.columns = own.chain(columns.results().map(Some)).map(|column| column.map(empty)).collect();
-        Ok(())
-    }
-
-    fn write(&mut self, page: &Page, _: &Columns, origin: Option<&Provenance<'_>>) -> Result<()> {
-        self.notation = origin.map_or(self.notation, |origin| origin.source.schema().notation);
-        for (at, (column, values)) in self.columns.iter_mut().zip(&page.columns).enumerate() {
-            match column {
-                None => {}
-                Some((_, Results::Numbers(numbers))) => {
-                    numbers.extend(values.integers().map(|number| number.unwrap_or(-1)))
-                }
-                Some((_, Results::Boards { cells, is_present })) => {
-                    let (start, length) = (cells.len(), self.notation.shape.cells() * values.len());
-                    let cells = match &mut self.room {
-                        Some(room) => room
-                            .split_off_mut(..length)
-                            .ok_or_else(|| Error::usage("no room for the boards"))?,
-                        None => {
-                            cells.resize(start + length, 0);
-                            &mut cells[start..]
-                        }
-                    };
-                    read_boards(self.notation, values, cells, is_present)
-                }
-                Some((_, Results::Words { words, codes })) => {
-                    let code_of = |word: &[u8]| {
-                        *self.codes.entry((at, word.to_vec())).or_insert_with(|| {
-                            words.push(String::from_utf8_lossy(word).into_owned());
-                            words.len() as u32 - 1
-                        })
-                    };
-                    read_words(values, codes, code_of)
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn finish(&mut self) -> Result<Option<Sink>> {
-        Ok(None)
-    }
-}
-
-/// Appends a code for each word of a page. Most rows repeat the one before, and often all do.
-fn read_words(values: &Values, codes: &mut Vec<u32>, mut code_of: impl FnMut(&[u8]) -> u32) {
-    if let Some(length) =
-        values.common_length().filter(|&length| values.text.starts_with(&values.text[length..]))
-    {
-        return codes.resize(codes.len() + values.len(), code_of(&values.text[..length]));
-    }
-    let mut latest = None;
-    codes.extend(values.texts().map(Option::unwrap_or_default).map(|word| match latest {
-        Some((before, code)) if before == word => code,
-        _ => latest.insert((word, code_of(word))).1,
-    }));
-}
-
-/// Fills `cells` with the boards that a page has spelled out.
-fn read_boards(notation: Notation, values: &Values, cells: &mut [u8], is_present: &mut Vec<bool>) {
-    let size = notation.shape.cells();
-    if notation.shape.side() <= 9 && values.common_length() == Some(size) {
-        // Digits and dots, end to end: one pass does it.
-        cells.iter_mut().zip(&values.text).for_each(|(cell, symbol)| *cell = symbol.saturating_sub(b'0'));
-        return is_present.extend(&values.is_present);
-    }
-    cells.fill(0);
-    let boards = values.texts().zip(cells.chunks_exact_mut(size));
-    is_present
-        .extend(boards.map(|(text, cells)| text.is_some_and(|text| notation.read_compact(text, cells))));
 }

@@ -1,27 +1,52 @@
 //! Why a whole run failed. A bad record is not such a failure: it gets a status.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::Arc;
 
 use crate::escape::printable;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a job failed. The message names the file and the cause, and is safe to print.
+/// Where another error lies behind it, [`source`](std::error::Error::source) gives that.
 ///
 /// ```
+/// use std::error::Error;
+///
 /// use sudomill::jobs::{self, ErrorKind, Input, Settings, Task};
 ///
 /// let mut settings = Settings::default();
 /// settings.inputs = vec![Input::Path("no such file".into())];
 /// let error = jobs::run(&Task::Solve, &settings, &mut ()).unwrap_err();
 /// assert_eq!(error.kind(), ErrorKind::Io(std::io::ErrorKind::NotFound));
+/// assert!(error.source().is_some_and(|cause| cause.is::<std::io::Error>()));
 /// ```
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{message}")]
+#[derive(Clone, Debug)]
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    cause: Option<Arc<dyn std::error::Error + Send + Sync>>,
+}
+
+/// An error of a library, or a message of our own.
+pub(crate) type Cause = Box<dyn std::error::Error + Send + Sync>;
+
+// The cause is only ever read, so a panic cannot leave it half changed.
+impl UnwindSafe for Error {}
+impl RefUnwindSafe for Error {}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(self.cause.as_deref()?)
+    }
 }
 
 /// The kinds of [`Error`].
@@ -45,11 +70,16 @@ impl Error {
     }
 
     fn new(kind: ErrorKind, message: impl Display) -> Error {
-        Error { kind, message: printable(&message.to_string()) }
+        Error { kind, message: printable(&message.to_string()), cause: None }
     }
 
-    pub(crate) fn io(action: &str, name: impl Display, cause: &io::Error) -> Error {
+    pub(crate) fn because(self, cause: impl Into<Cause>) -> Error {
+        Error { cause: Some(cause.into().into()), ..self }
+    }
+
+    pub(crate) fn io(action: &str, name: impl Display, cause: io::Error) -> Error {
         Error::new(ErrorKind::Io(cause.kind()), format_args!("cannot {action} {name}: {cause}"))
+            .because(cause)
     }
 
     pub(crate) fn input(place: impl Display, cause: impl Display) -> Error {
@@ -58,6 +88,11 @@ impl Error {
 
     pub(crate) fn usage(message: impl Display) -> Error {
         Error::new(ErrorKind::Usage, message)
+    }
+
+    /// For results that an output's format cannot hold.
+    pub(crate) fn unwritable(name: impl Display, cause: Cause) -> Error {
+        Error::usage(format_args!("cannot write {name}: {cause}")).because(cause)
     }
 
     pub(crate) fn cancelled() -> Error {

@@ -1,4 +1,4 @@
-//! Keeping users' text harmless in a terminal.
+//! Users' text: decoding it, trimming it, and keeping it harmless in a terminal.
 
 use std::borrow::Cow;
 
@@ -13,6 +13,39 @@ pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
         text.extend(chunk.invalid().iter().map(|&byte| char::from(byte)));
     }
     Cow::Owned(text)
+}
+
+/// A table that tells whether a byte is one of these.
+pub(crate) const fn byte_set(mut members: &[u8]) -> [bool; 256] {
+    let mut set = [false; 256];
+    while let [member, rest @ ..] = members {
+        set[*member as usize] = true;
+        members = rest;
+    }
+    set
+}
+
+/// Like `any`, but sixteen bytes at a time, which pays where such bytes are rare.
+#[inline(always)]
+pub(crate) fn has_any_of(text: &[u8], is_wanted: impl Fn(u8) -> bool) -> bool {
+    let Some(last) = text.last_chunk::<16>() else { return text.iter().any(|&byte| is_wanted(byte)) };
+    let mut found = last.map(|byte| u8::from(is_wanted(byte)));
+    for run in text.as_chunks::<16>().0 {
+        found.iter_mut().zip(run).for_each(|(found, &byte)| *found |= u8::from(is_wanted(byte)));
+    }
+    found != [0; 16]
+}
+
+/// Takes off spaces, and what editors and `cat` leave behind: byte order marks, no-break spaces, Ctrl-Z.
+#[inline]
+pub(crate) fn trim(mut text: &[u8]) -> &[u8] {
+    loop {
+        text = match text.trim_ascii() {
+            [0xEF, 0xBB, 0xBF, rest @ ..] | [0xC2, 0xA0, rest @ ..] | [rest @ .., 0xC2, 0xA0] => rest,
+            [0x1A] => &[],
+            trimmed => return trimmed,
+        }
+    }
 }
 
 /// Escapes the characters that could move the cursor, recolour a terminal or reorder a line.

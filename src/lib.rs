@@ -19,6 +19,7 @@ pub mod bench;
 #[doc(hidden)]
 pub mod bindings;
 mod cancel;
+mod commands;
 mod error;
 mod escape;
 mod grid;
@@ -29,8 +30,11 @@ mod prefetch;
 mod random;
 mod read;
 pub mod report;
+mod run;
 mod solver;
 mod stats;
+mod table;
+mod units;
 mod write;
 
 pub use self::cancel::Cancel;

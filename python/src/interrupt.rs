@@ -27,14 +27,18 @@ pub fn interruptibly<T: Send>(
                 job(&settings)
             });
             while ended.recv_timeout(SIGNAL_POLL) == Err(RecvTimeoutError::Timeout) {
-                Python::attach(|py| py.check_signals()).inspect_err(|_| cancel.cancel())?;
+                if let Err(signal) = Python::attach(|py| py.check_signals()) {
+                    cancel.cancel();
+                    _ = worker.join();
+                    return Err(signal);
+                }
             }
             worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).map_err(to_exception)
         })
     })
 }
 
-fn to_exception(error: Error) -> PyErr {
+pub fn to_exception(error: Error) -> PyErr {
     match error.kind() {
         ErrorKind::Io(kind) => std::io::Error::new(kind, error.to_string()).into(),
         ErrorKind::Cancelled => PyKeyboardInterrupt::new_err(()),

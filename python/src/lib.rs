@@ -1,26 +1,24 @@
 //! `sudomill._native`: the Rust jobs, for the Python modules beside it.
 
+mod arrow;
+mod column;
 #[allow(dead_code, reason = "its `main` is the binary's")]
 #[path = "../../src/bin/sudomill/main.rs"]
 mod command;
 mod interrupt;
+mod job;
 mod request;
+mod table;
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 
-use numpy::{IntoPyArray, PyReadonlyArray1, PyReadwriteArray1};
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
-use sudomill::bindings::{self, Column, Results};
-use sudomill::jobs::{self, Observer};
-use sudomill::{Shape, report};
+use sudomill::jobs::{self, Input, Observer};
+use sudomill::{bindings, report};
 
-use self::interrupt::interruptibly;
+use self::interrupt::{interruptibly, to_exception};
 use self::request::Request;
-
-/// A name, the bytes, and either the offsets of strings or the side of boards.
-type InputColumn<'py> = (String, PyReadonlyArray1<'py, u8>, Option<PyReadonlyArray1<'py, i64>>, usize);
 
 #[derive(Default)]
 struct Messages(Vec<String>);
@@ -31,47 +29,11 @@ impl Observer for Messages {
     }
 }
 
-/// Runs a job on columns in memory. Returns its summary, the side of its boards and its columns.
+/// The paths, with each directory's data files in its place.
 #[pyfunction]
-fn run_on_columns<'py>(
-    py: Python<'py>,
-    request: &str,
-    columns: Vec<InputColumn<'py>>,
-    mut room: Option<PyReadwriteArray1<'py, u8>>,
-) -> PyResult<(String, usize, Bound<'py, PyDict>)> {
-    let (task, settings) = Request::parse(request)?.into_job()?;
-    let mut input = Vec::new();
-    for (name, bytes, offsets, side) in &columns {
-        let bytes = bytes.as_slice()?;
-        let shape = || settings.read.shape.or(Shape::with_side(*side)).filter(|shape| shape.side() == *side);
-        input.push((
-            name.as_str(),
-            match offsets {
-                Some(offsets) => Column::Texts { offsets: offsets.as_slice()?, bytes },
-                None => Column::Boards(
-                    shape().ok_or_else(|| {
-                        PyValueError::new_err(format!("boards of side {side} do not fit the size"))
-                    })?,
-                    bytes,
-                ),
-            },
-        ));
-    }
-    let room = room.as_mut().map(|room| room.as_slice_mut()).transpose()?;
-    let (summary, table) = interruptibly(py, settings, |settings| {
-        bindings::run_in_memory(&task, settings, &input, room, &mut ())
-    })?;
-    let results = PyDict::new(py);
-    for (name, column) in table.columns {
-        match column {
-            Results::Boards { cells, is_present } => {
-                results.set_item(name, (cells.into_pyarray(py), is_present.into_pyarray(py)))
-            }
-            Results::Numbers(numbers) => results.set_item(name, numbers.into_pyarray(py)),
-            Results::Words { words, codes } => results.set_item(name, (words, codes.into_pyarray(py))),
-        }?;
-    }
-    Ok((report::json(&summary), table.shape.side(), results))
+fn data_files(paths: Vec<PathBuf>) -> PyResult<Vec<OsString>> {
+    let inputs: Vec<Input> = paths.into_iter().map(Input::Path).collect();
+    Ok(bindings::data_files(&inputs).map_err(to_exception)?.into_iter().map(Into::into).collect())
 }
 
 /// Runs a job on files. Returns its summary and its messages.
@@ -106,7 +68,10 @@ fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{main, merge_summaries, plan_shards, run_on_columns, run_on_files};
+    use super::{
+        arrow::ArrowData, column::Column, data_files, job::Job, main, merge_summaries, plan_shards,
+        run_on_files, table::Table,
+    };
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -39,7 +39,7 @@ pub struct Request {
     threads: Option<usize>,
     engine: Option<String>,
     simd: Option<String>,
-    max_guesses: Option<u64>,
+    pub max_guesses: Option<u64>,
     first: bool,
     limit: u64,
     duplicates: bool,

@@ -1,10 +1,13 @@
 """Keyword arguments as the JSON that the Rust side reads."""
 
+import functools
 import json
 import operator
 import os
 from collections.abc import Iterable
 from typing import Any, TypeAlias
+
+from . import _native
 
 Path: TypeAlias = "str | os.PathLike[str]"
 Paths: TypeAlias = "Path | Iterable[Path]"
@@ -49,3 +52,18 @@ def _checked(name: str, value: Any) -> Any:
 def request(task: str, **options: Any) -> str:
     given = {name: _checked(name, value) for name, value in options.items() if value is not None}
     return json.dumps({"task": task, **given})
+
+
+@functools.lru_cache(maxsize=64, typed=True)
+def _cached_job(task: str, **options: Any) -> _native.Job:
+    return _native.Job(request(task, **options))
+
+
+def job(task: str, **options: Any) -> _native.Job:
+    """For values in memory. Checking the options takes longer than solving a puzzle, so it is done once."""
+    try:
+        return _cached_job(task, **options)
+    except TypeError:
+        # An option cannot be hashed, or has the wrong type.
+        pass
+    return _native.Job(request(task, **options))

@@ -5,15 +5,45 @@ string, a list for a list, an array for an array, and a column for a column. A n
 apply is -1. `summary` is what the command's `--summary-json` holds.
 """
 
+import json
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
+from . import _native
 from ._request import Summary
+
+_R = TypeVar("_R", bound="_Result")
 
 
 @dataclass(frozen=True, kw_only=True)
 class _Result:
     summary: Summary = field(repr=False)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "summary": self.summary}
+
+    @classmethod
+    def _of(cls: type[_R], table: _native.Table, **fields: Any) -> _R:
+        """A result whose summary is made when it is first asked for, since that takes longer than a puzzle."""
+        result = object.__new__(cls)
+        result.__dict__.update(fields, summary=table)
+        return result
+
+
+class _LazySummary:
+    def __get__(self, result: _Result | None, owner: type) -> Any:
+        if result is None:
+            return self
+        summary = result.__dict__["summary"]
+        if isinstance(summary, _native.Table):
+            summary = result.__dict__["summary"] = json.loads(summary.summary())
+        return summary
+
+    def __set__(self, result: _Result, summary: Summary) -> None:
+        result.__dict__["summary"] = summary
+
+
+_Result.summary = _LazySummary()  # type: ignore[assignment,misc]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,7 +11,7 @@ use super::{Mode, Plan};
 use crate::error::{Error, Result};
 use crate::grid::{Grid, Puzzles};
 use crate::jobs::{self, Input, InputFormat, Output, Settings, Task};
-use crate::pipeline::thread_pool;
+use crate::pipeline::Pool;
 use crate::solver::{Answers, BATCH, Engine, Solver};
 use crate::write::TemporaryFile;
 
@@ -53,12 +53,7 @@ impl Setup {
 }
 
 enum Laps {
-    Throughput {
-        pool: rayon::ThreadPool,
-        batches: Vec<Puzzles>,
-        answers: Vec<Mutex<Answers>>,
-        file: TemporaryFile,
-    },
+    Throughput { pool: Pool, batches: Vec<Puzzles>, answers: Vec<Mutex<Answers>>, file: TemporaryFile },
     Latency(Vec<Grid>),
 }
 
@@ -141,7 +136,7 @@ impl Laps {
         let (batches, answers) =
             ((0..batch_count).map(batch).collect(), (0..setup.threads).map(|_| Mutex::default()).collect());
         Ok(Laps::Throughput {
-            pool: thread_pool(setup.threads)?,
+            pool: Pool::new(setup.threads)?,
             batches,
             answers,
             file: workload.file(count)?,

@@ -30,9 +30,9 @@ use self::peer::Race;
 pub use self::results::Results;
 use self::workload::Workload;
 use crate::error::{Error, Result};
-use crate::jobs::outputs::Views;
-use crate::jobs::{Input, Observer, Progress, ReadOptions, View, resolve_threads};
+use crate::jobs::{Input, Observer, Progress, ReadOptions, View};
 use crate::names::named_enum;
+use crate::run::{Views, resolve_threads};
 use crate::solver::{Engine, Simd, Solver};
 
 named_enum! {

@@ -70,7 +70,7 @@ fn run(command: &str, file: &TemporaryFile, stdout: Stdio) -> Result<(f64, Outpu
     let script = ["'{input}'", "\"{input}\"", "{input}"]
         .iter()
         .fold(command.to_owned(), |script, mark| script.replace(mark, variable));
-    let failed = |cause| Error::io("run", command, &cause);
+    let failed = |cause| Error::io("run", command, cause);
     let stdin =
         if script == command { File::open(file.path()).map_err(failed)?.into() } else { Stdio::null() };
     let mut process = Command::new(shell);

@@ -183,7 +183,7 @@ impl Results {
         struct Versioned {
             version: u32,
         }
-        let text = std::fs::read(path).map_err(|cause| Error::io("read", path.display(), &cause))?;
+        let text = std::fs::read(path).map_err(|cause| Error::io("read", path.display(), cause))?;
         let unreadable =
             |cause| Error::input(path.display(), format_args!("it is not the JSON of a benchmark: {cause}"));
         match serde_json::from_slice(&text).map_err(unreadable)? {

@@ -7,8 +7,9 @@ use crate::error::{Error, Result};
 use crate::grid::{Notation, Puzzles, Symmetry};
 use crate::jobs::Input;
 use crate::random::Random;
-use crate::read::{Chunk, MAX_BATCH, Reader, Records};
+use crate::read::{Decoded, Reader, Request};
 use crate::solver::{Answers, Status};
+use crate::table::{Batch, Needs};
 use crate::write::TemporaryFile;
 
 /// The most cells in a set and in a lap: two million 9x9 puzzles.
@@ -39,25 +40,28 @@ impl Workload {
     pub fn load(input: &Input, plan: &Plan, results: &mut Results) -> Result<Workload> {
         let (name, stop) = (input.name(), &plan.solver.cancel);
         let mut reader = Reader::new(std::slice::from_ref(input), &plan.read, stop)?;
-        let (mut chunk, mut records, mut originals) =
-            (Chunk::default(), Records::default(), Puzzles::default());
-        let (mut has_more, mut unused) = (true, 0);
-        while (has_more || chunk.has_more()) && originals.len() < MAX_ORIGINALS {
-            has_more = if chunk.has_more() { has_more } else { reader.next(&mut chunk, 256 << 10)? };
-            chunk.load();
-            if chunk.source.is_none() {
-                continue;
+        let (needs, mut originals, mut unused) = (Needs::default(), Puzzles::default(), 0);
+        let request = Request { size: 256 << 10, threads: 1, needs: &needs, stop };
+        while originals.len() < MAX_ORIGINALS
+            && let Some(mut chunk) = reader.next(&request)?
+        {
+            let (mut batch, mut has_more) = (Batch::new(chunk.source.clone()), true);
+            while has_more {
+                has_more = match chunk.next_batch(&mut batch, &needs)? {
+                    Decoded::More => true,
+                    Decoded::Last => false,
+                    Decoded::Void => break,
+                    Decoded::Broken(cause) => return Err(Error::input(&name, cause)),
+                };
+                let puzzles = batch.puzzles();
+                if originals.len() == 0 {
+                    originals.reset(puzzles.shape());
+                }
+                let is_usable = puzzles.shape() == originals.shape() && puzzles.marked().is_empty();
+                let usable = if is_usable { puzzles.len() } else { 0 };
+                originals.extend(puzzles, 0..usable.min(MAX_ORIGINALS - originals.len()));
+                unused += batch.len() - usable;
             }
-            records.parse(&mut chunk, MAX_BATCH);
-            chunk.broken.as_ref().map_or(Ok(()), |cause| Err(Error::input(&name, cause)))?;
-            if originals.len() == 0 {
-                originals.reset(records.puzzles.shape());
-            }
-            let is_usable =
-                records.puzzles.shape() == originals.shape() && records.puzzles.marked().is_empty();
-            let usable = if is_usable { records.puzzles.len() } else { 0 };
-            originals.extend(&records.puzzles, 0..usable.min(MAX_ORIGINALS - originals.len()));
-            unused += records.len() - usable;
         }
         if originals.len() == 0 {
             return Err(Error::input(name, "no puzzle found to measure"));
@@ -92,10 +96,10 @@ impl Workload {
     pub fn file(&self, count: usize) -> Result<TemporaryFile> {
         let mut text = Vec::new();
         for puzzle in self.puzzles(count).iter().take(count) {
-            Notation::from(puzzle.shape).spell(puzzle.cells, &mut text);
+            Notation::from(puzzle.shape).format(puzzle.cells, &mut text);
             text.push(b'\n');
         }
-        TemporaryFile::with_content(&text).map_err(|cause| Error::io("write", "a temporary file", &cause))
+        TemporaryFile::with_content(&text).map_err(|cause| Error::io("write", "a temporary file", cause))
     }
 
     /// How many puzzles make a lap. `time` runs so many, which also warms up.

@@ -20,7 +20,7 @@ use smallvec::SmallVec;
 pub(crate) use self::canon::Canon;
 pub(crate) use self::error::Flaw;
 pub use self::error::ParseError;
-pub(crate) use self::marks::{Marks, givens_of, read_marks, spell_marks};
+pub(crate) use self::marks::{Pencilmarks, format_marks, givens_of, read_marks};
 pub(crate) use self::notation::Notation;
 pub(crate) use self::puzzles::{Puzzle, Puzzles};
 pub use self::rules::Clash;
@@ -69,13 +69,9 @@ impl Grid {
     /// # Ok::<(), sudomill::ParseError>(())
     /// ```
     pub fn from_cells(shape: Shape, cells: &[u8]) -> Result<Grid, ParseError> {
-        if cells.len() != shape.cells() {
-            return Err(Flaw::Length { found: cells.len(), wanted: shape.cells() }.into());
-        }
-        match cells.iter().position(|&digit| usize::from(digit) > shape.side()) {
-            Some(at) => Err(Flaw::Symbol { cell: at + 1, text: cells[at].to_string(), shape }.into()),
-            None => Ok(Grid::from_valid_cells(shape, cells)),
-        }
+        let mut grid = Grid::empty(shape);
+        shape.copy_digits(cells, &mut grid.cells)?;
+        Ok(grid)
     }
 
     pub(crate) fn from_valid_cells(shape: Shape, cells: &[u8]) -> Grid {

@@ -96,29 +96,30 @@ impl Notation {
                 .all(|(&symbol, cell)| self.value(symbol).map(|value| *cell = value).is_some())
     }
 
-    /// Appends one character for each cell, with `.` for a blank.
-    #[inline(always)]
-    pub fn spell(self, cells: &[u8], text: &mut Vec<u8>) {
-        match <&[u8; 81]>::try_from(cells) {
-            Ok(cells) => spell_classic(cells, text, |digits| {
-                digits + u8x16::splat(b'0') - (digits.simd_eq(u8x16::ZERO) & u8x16::splat(b'0' - b'.'))
-            }),
-            Err(_) => text.extend(cells.iter().map(|&digit| self.symbol(digit))),
+    /// Reads one character for each cell, with `separator` between them. On failure `cells` holds rubbish.
+    #[inline]
+    pub fn read_separated(self, text: &[u8], separator: u8, cells: &mut [u8]) -> bool {
+        let (pairs, &[last]) = text.as_chunks::<2>() else { return false };
+        let mut symbols = [last; 81];
+        if pairs.len() + 1 != cells.len() || cells.len() > symbols.len() {
+            return false;
         }
+        let mut strays = 0;
+        for (symbol, &pair) in symbols.iter_mut().zip(pairs) {
+            // As one number, so that the compiler takes many pairs at a time.
+            let pair = u16::from_le_bytes(pair);
+            *symbol = pair as u8;
+            strays |= pair >> 8 ^ u16::from(separator);
+        }
+        strays == 0 && self.read_compact(&symbols[..cells.len()], cells)
     }
 
-    /// Appends full boards that lie end to end, each on a line of its own.
-    pub fn spell_solutions(self, boards: &[u8], text: &mut Vec<u8>) {
-        if self.shape == Shape::CLASSIC {
-            for cells in boards.as_chunks::<81>().0 {
-                spell_classic(cells, text, |digits| digits + u8x16::splat(b'0'));
-                text.push(b'\n');
-            }
-        } else {
-            for cells in boards.chunks_exact(self.shape.cells()) {
-                self.spell(cells, text);
-                text.push(b'\n');
-            }
+    /// Appends one character for each cell, with `.` for a blank.
+    #[inline(always)]
+    pub fn format(self, cells: &[u8], text: &mut Vec<u8>) {
+        match <&[u8; 81]>::try_from(cells) {
+            Ok(cells) => format_classic(cells, text),
+            Err(_) => text.extend(cells.iter().map(|&digit| self.symbol(digit))),
         }
     }
 
@@ -161,10 +162,22 @@ fn run_at(bytes: &[u8; 81], start: usize) -> u8x16 {
 /// Nearly every puzzle there is.
 #[inline(always)]
 fn read_digits_and_dots(text: &[u8; 81], cells: &mut [u8; 81]) -> bool {
+    map_classic(text, cells, |symbols| (symbols - u8x16::splat(b'0')) & !symbols.simd_eq(u8x16::splat(b'.')))
+}
+
+/// Whether `digits` are a 9x9 board. If not, `cells` holds rubbish.
+#[inline(always)]
+pub(super) fn copy_classic(digits: &[u8], cells: &mut [u8]) -> bool {
+    let (Ok(digits), Ok(cells)) = (digits.try_into(), cells.try_into()) else { return false };
+    map_classic(digits, cells, |digits| digits)
+}
+
+/// Returns whether all that `convert` gives are digits or blanks.
+#[inline(always)]
+fn map_classic(bytes: &[u8; 81], cells: &mut [u8; 81], convert: impl Fn(u8x16) -> u8x16) -> bool {
     let mut largest = u8x16::ZERO;
     for start in RUNS {
-        let symbols = run_at(text, start);
-        let digits = (symbols - u8x16::splat(b'0')) & !symbols.simd_eq(u8x16::splat(b'.'));
+        let digits = convert(run_at(bytes, start));
         cells[start..][..16].copy_from_slice(digits.as_array());
         largest = largest.max(digits);
     }
@@ -172,9 +185,12 @@ fn read_digits_and_dots(text: &[u8; 81], cells: &mut [u8; 81]) -> bool {
 }
 
 #[inline(always)]
-fn spell_classic(cells: &[u8; 81], text: &mut Vec<u8>, symbols: impl Fn(u8x16) -> u8x16) {
+fn format_classic(cells: &[u8; 81], text: &mut Vec<u8>) {
     prefetch_beyond(cells, 0);
     prefetch_beyond(text, text.len());
+    let symbols = |digits: u8x16| {
+        digits + u8x16::splat(b'0') - (digits.simd_eq(u8x16::ZERO) & u8x16::splat(b'0' - b'.'))
+    };
     let runs = [0, 16, 32, 48, 64].map(|start| symbols(run_at(cells, start)).to_array());
     text.extend_from_slice(runs.as_flattened());
     text.push(Alphabet::Standard.symbols()[usize::from(cells[80])]);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::marks::givens_of;
-use super::{Marks, Shape, find_clash};
+use super::{Pencilmarks, Shape, find_clash};
 
 /// One puzzle of a batch.
 #[derive(Clone, Copy, Debug)]
@@ -12,7 +12,7 @@ pub(crate) struct Puzzle<'a> {
     /// The givens in reading order, 0 for a blank.
     pub cells: &'a [u8],
     /// Those of a pencilmark puzzle, which say more than its givens.
-    pub marks: Option<&'a Marks>,
+    pub marks: Option<&'a Pencilmarks>,
 }
 
 impl<'a> Puzzle<'a> {
@@ -49,7 +49,7 @@ pub(crate) struct Puzzles {
     /// May be longer than `count` boards, so that a reused batch need not zero it again.
     cells: Vec<u8>,
     /// The pencilmark puzzles among them, by ascending index.
-    marked: Vec<(usize, Marks)>,
+    marked: Vec<(usize, Pencilmarks)>,
 }
 
 impl Puzzles {
@@ -111,12 +111,12 @@ impl Puzzles {
     }
 
     /// The batch must be 9x9.
-    pub fn push_marks(&mut self, marks: Marks) {
+    pub fn push_marks(&mut self, marks: Pencilmarks) {
         self.marked.push((self.count, marks));
         self.push(&givens_of(&marks));
     }
 
-    pub fn marked(&self) -> &[(usize, Marks)] {
+    pub fn marked(&self) -> &[(usize, Pencilmarks)] {
         &self.marked
     }
 

@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+use super::Flaw;
+use super::notation::copy_classic;
+
 /// The size of a board, given by the size of its boxes: 3 by 3 for the classic 9x9.
 ///
 /// ```
@@ -63,6 +66,22 @@ impl Shape {
     /// Every digit as a bit mask: digit 1 is bit 0.
     pub(crate) const fn all_digits(self) -> u32 {
         (1 << self.side()) - 1
+    }
+
+    /// Copies a byte for each cell, unless they are no board of this shape.
+    #[inline(always)]
+    pub(crate) fn copy_digits(self, digits: &[u8], cells: &mut [u8]) -> Result<(), Flaw> {
+        if self == Shape::CLASSIC && copy_classic(digits, cells) {
+            return Ok(());
+        }
+        if digits.len() != self.cells() {
+            return Err(Flaw::Length { found: digits.len(), wanted: self.cells() });
+        }
+        cells.copy_from_slice(digits);
+        match digits.iter().position(|&digit| usize::from(digit) > self.side()) {
+            Some(at) => Err(Flaw::Symbol { cell: at + 1, text: digits[at].to_string(), shape: self }),
+            None => Ok(()),
+        }
     }
 
     /// The row, column and box of a cell. Boxes are numbered in reading order.

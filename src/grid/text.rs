@@ -90,10 +90,47 @@ impl Notation {
     /// Reads a whole board into `cells`.
     #[inline(always)]
     pub(crate) fn read(self, text: &[u8], cells: &mut [u8]) -> Result<(), Flaw> {
-        if self.read_compact(text, cells) { Ok(()) } else { self.read_decorated(unwrap_text(text), cells) }
+        if self.read_regular(text, cells) { Ok(()) } else { self.read_decorated(unwrap_text(text), cells) }
     }
 
-    fn read_decorated(self, text: &[u8], cells: &mut [u8]) -> Result<(), Flaw> {
+    /// A short cut for the ways that programs write boards: compact, evenly separated, or as lists.
+    /// What it reads, `read_decorated` would read in the same way.
+    #[inline(always)]
+    pub(crate) fn read_regular(self, text: &[u8], cells: &mut [u8]) -> bool {
+        match text {
+            _ if text.len() == cells.len() => self.read_compact(text, cells),
+            [b'[', .., b']'] => self.read_list(text, cells),
+            &[_, separator @ (b' ' | b',' | b';' | b'\t'), ..] => self.read_separated(text, separator, cells),
+            _ => false,
+        }
+    }
+
+    /// Reads a list of single symbols, or a list of rows of them.
+    fn read_list(self, text: &[u8], cells: &mut [u8]) -> bool {
+        let (mut count, mut row_start, mut may_start_cell, mut may_have_comma) = (0, 0, true, false);
+        for &symbol in text {
+            match symbol {
+                b' ' | b'"' | b'\'' => may_start_cell = true,
+                b'[' if count == row_start => may_start_cell = true,
+                // A second comma would make an empty field, which is a blank.
+                b',' if may_have_comma => (may_start_cell, may_have_comma) = (true, false),
+                b']' if [0, self.shape.side(), cells.len()].contains(&(count - row_start)) => {
+                    row_start = count;
+                    may_start_cell = true;
+                }
+                b'0'..=b'9' | b'.' if may_start_cell && count < cells.len() => {
+                    let Some(digit) = self.value(symbol) else { return false };
+                    cells[count] = digit;
+                    count += 1;
+                    (may_start_cell, may_have_comma) = (false, true);
+                }
+                _ => return false,
+            }
+        }
+        count == cells.len()
+    }
+
+    pub(super) fn read_decorated(self, text: &[u8], cells: &mut [u8]) -> Result<(), Flaw> {
         if is_scientific(text) {
             return Err(Flaw::Scientific(excerpt(text)));
         }

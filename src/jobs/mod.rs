@@ -1,7 +1,7 @@
 //! Whole files at a time: the commands, as a library.
 //!
 //! [`run`] streams the inputs through a [`Task`] on every core, in constant memory, and writes one
-//! result for each record, in input order.
+//! result for each record, in input order. [`run_in_memory`] does the same without files.
 //!
 //! ```
 //! use sudomill::Status;
@@ -17,103 +17,58 @@
 //! # Ok::<(), jobs::Error>(())
 //! ```
 
-mod augment;
-mod batch;
-mod canon;
-mod collector;
-mod convert;
-mod count;
-mod dedupe;
-mod generate;
-pub(crate) mod outputs;
-mod pace;
-mod plan;
-mod runner;
-mod score;
-mod seen;
-mod settings;
-mod solve;
-pub(crate) mod summary;
+mod table;
 #[cfg(test)]
 mod tests;
-mod verify;
-mod worker;
 
-pub use self::augment::Augment;
-use self::batch::Job;
-pub use self::dedupe::{Dedupe, Sameness};
-pub use self::generate::{ClueSymmetry, Generate};
-pub use self::outputs::View;
-pub use self::score::Score;
-pub(crate) use self::settings::resolve_threads;
-pub use self::settings::{Observer, Progress, Settings};
-pub use self::summary::Summary;
-pub use self::verify::Verify;
+pub use self::table::Table;
+pub use crate::commands::{Augment, ClueSymmetry, Dedupe, Generate, Sameness, Score, Task, Verify};
 pub use crate::error::{Error, ErrorKind};
-use crate::read::Column;
-pub use crate::read::{Input, InputFormat, ReadOptions, Shard};
-use crate::write::Target;
+pub use crate::read::{Input, InputFormat, ReadOptions, Records, Shard};
+use crate::run::{Feed, Run};
+pub use crate::run::{Observer, Progress, Settings, Summary, View};
+use crate::write::Collected;
 pub use crate::write::{Format, Output, abandon_outputs};
-
-/// What to do with each record.
-///
-/// ```
-/// use sudomill::jobs::{Task, Verify};
-///
-/// let tasks = [Task::Solve, Task::Count(1000), Task::Verify(Verify::default())];
-/// ```
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum Task {
-    /// Solve it.
-    Solve,
-    /// Report what is wrong with it.
-    Verify(Verify),
-    /// Count its solutions, up to this limit.
-    Count(u64),
-    /// Write it in another format.
-    Convert,
-    /// Write its minlex form.
-    Canon,
-    /// Copy it, unless it repeats another.
-    Dedupe(Dedupe),
-    /// Write disguised copies of it.
-    Augment(Augment),
-    /// Grade the answer that comes with it.
-    Score(Score),
-    /// Make new puzzles. The inputs are not read.
-    Generate(Generate),
-}
 
 /// Runs a task over all the inputs. A bad record is no error: it is counted in the summary.
 /// After an error, no output file has been created or changed.
 pub fn run(task: &Task, settings: &Settings, observer: &mut dyn Observer) -> Result<Summary, Error> {
-    run_with(task, settings, Ends::default(), observer)
+    task.run(Run { settings, feed: Feed::Files, table: None, observer })
 }
 
-/// What takes the place of the settings' inputs and output, for a job in memory.
-#[derive(Default)]
-pub(crate) struct Ends<'a> {
-    pub input: Option<&'a [(&'a str, Column<'a>)]>,
-    pub target: Option<&'a mut dyn Target>,
-}
-
-pub(crate) fn run_with(
+/// Runs a task on records in memory, and returns its results with their types.
+/// The settings' inputs, output and format play no part.
+///
+/// ```
+/// use sudomill::jobs::{self, Records, Settings, Task};
+/// use sudomill::{Grid, Status};
+///
+/// let puzzles: [Grid; 2] = ["1.....3..4.....2".parse()?, "11..............".parse()?];
+/// let table = jobs::run_in_memory(&Task::Solve, &Records::from_grids(&puzzles), &Settings::default(), &mut ())?;
+/// assert_eq!(table.statuses(), Some(vec![Status::Unique, Status::Invalid]));
+/// assert_eq!(table.boards("solution"), Some(vec![Some("1324423124133142".parse()?), None]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn run_in_memory(
     task: &Task,
+    records: &Records<'_>,
     settings: &Settings,
-    ends: Ends<'_>,
     observer: &mut dyn Observer,
-) -> Result<Summary, Error> {
-    let job: &dyn Job = match task {
-        Task::Solve => &solve::Solve,
-        Task::Verify(verify) => verify,
-        Task::Count(limit) => &count::CountUpTo(*limit),
-        Task::Convert => &convert::Convert,
-        Task::Canon => &canon::Canonicalise,
-        Task::Dedupe(dedupe) => dedupe,
-        Task::Augment(augment) => augment,
-        Task::Score(score) => score,
-        Task::Generate(request) => return generate::run(request, settings, ends.target, observer),
-    };
-    runner::run(job, settings, ends, observer)
+) -> Result<Table, Error> {
+    run_into(task, records, settings, None, observer)
+}
+
+/// With a `buffer`, the cells of the first column of results go there.
+pub(crate) fn run_into(
+    task: &Task,
+    records: &Records<'_>,
+    settings: &Settings,
+    buffer: Option<&mut [u8]>,
+    observer: &mut dyn Observer,
+) -> Result<Table, Error> {
+    let mut table = Collected { buffer, ..Collected::default() };
+    let summary =
+        task.run(Run { settings, feed: Feed::Memory(records), table: Some(&mut table), observer })?;
+    let Collected { shape, rows, records, columns, .. } = table;
+    Ok(Table { summary, shape, rows, records, columns })
 }

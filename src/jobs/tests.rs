@@ -217,8 +217,8 @@ fn tables_are_read_as_the_csv_crate_reads_them() {
 fn convert_round_trips() {
     let mut rng = Rng::with_seed(6);
     for style in styles() {
-        // Parquet is no text; the command's tests take it round.
-        for &format in Format::ALL.iter().filter(|&&format| format != Format::Parquet) {
+        // These are no text; the command's tests take them round.
+        for &format in Format::ALL.iter().filter(|format| ![Format::Parquet, Format::Npy].contains(format)) {
             let count = rng.usize(1..12);
             let converted = convert(&style.file(count), format);
             assert_eq!(convert(&converted, Format::Lines), puzzle_lines(count), "{} as {format}", style.name);

@@ -3,10 +3,14 @@
 use std::ops::Range;
 
 use memchr::{memchr, memchr_iter, memchr2, memrchr2};
+use wide::u8x16;
+
+use crate::escape::byte_set;
+pub(super) use crate::escape::trim;
 
 /// What follows the text at hand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Rest {
+pub(super) enum Rest {
     /// More is ready to be read.
     Ready,
     /// More may come, but its writer has paused, perhaps to wait for our answer.
@@ -16,7 +20,7 @@ pub(crate) enum Rest {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Line<'a> {
+pub(super) struct Line<'a> {
     /// Without its line end.
     pub text: &'a [u8],
     pub start: usize,
@@ -26,7 +30,7 @@ pub(crate) struct Line<'a> {
 
 /// The line that starts at `start`, if it is whole.
 #[inline]
-pub(crate) fn line_at(text: &[u8], start: usize, rest: Rest) -> Option<Line<'_>> {
+pub(super) fn line_at(text: &[u8], start: usize, rest: Rest) -> Option<Line<'_>> {
     let tail = &text[start..];
     let (length, ending) = match memchr2(b'\n', b'\r', tail).map(|at| (at, &tail[at..])) {
         Some((at, [b'\r', b'\n', ..])) => (at, 2),
@@ -39,18 +43,47 @@ pub(crate) fn line_at(text: &[u8], start: usize, rest: Rest) -> Option<Line<'_>>
     Some(Line { text: &tail[..length], start, end: start + length + ending })
 }
 
+/// Where the next line starts, if a whole line end stands at `at`.
+#[inline(always)]
+pub(super) fn after_line_end(text: &[u8], at: usize) -> Option<usize> {
+    match text.get(at..)? {
+        [b'\n', ..] => Some(at + 1),
+        [b'\r', b'\n', ..] => Some(at + 2),
+        _ => None,
+    }
+}
+
+/// The first byte from `at` on that `matches` picks, unless it is among the text's last few.
+/// Fields are mostly too short for a call to `memchr` to pay.
+#[inline(always)]
+pub(super) fn find_near(text: &[u8], mut at: usize, matches: impl Fn(u8x16) -> u8x16) -> Option<usize> {
+    loop {
+        let found = matches(u8x16::new(*text.get(at..)?.first_chunk()?)).to_bitmask();
+        if found != 0 {
+            return Some(at + found.trailing_zeros() as usize);
+        }
+        at += 16;
+    }
+}
+
+/// For [`find_near`]: the bytes that are among `wanted`.
+#[inline(always)]
+pub(super) fn any_of<const N: usize>(wanted: [u8; N]) -> impl Fn(u8x16) -> u8x16 {
+    move |bytes| wanted.iter().fold(u8x16::ZERO, |found, &byte| found | bytes.simd_eq(u8x16::splat(byte)))
+}
+
 /// The whole lines of a text.
-pub(crate) fn lines(text: &[u8], rest: Rest) -> impl Iterator<Item = Line<'_>> + Clone {
+pub(super) fn lines(text: &[u8], rest: Rest) -> impl Iterator<Item = Line<'_>> + Clone {
     let mut start = 0;
     std::iter::from_fn(move || line_at(text, start, rest).inspect(|line| start = line.end))
 }
 
 /// The length of the whole lines at the start of a text that goes on.
-pub(crate) fn whole_lines(text: &[u8]) -> usize {
+pub(super) fn whole_lines(text: &[u8]) -> usize {
     memrchr2(b'\n', b'\r', text.strip_suffix(b"\r").unwrap_or(text)).map_or(0, |at| at + 1)
 }
 
-pub(crate) fn count_line_ends(text: &[u8]) -> usize {
+pub(super) fn count_line_ends(text: &[u8]) -> usize {
     let lone_returns = match memchr(b'\r', text) {
         Some(_) => memchr_iter(b'\r', text).filter(|&at| text.get(at + 1) != Some(&b'\n')).count(),
         None => 0,
@@ -58,30 +91,19 @@ pub(crate) fn count_line_ends(text: &[u8]) -> usize {
     memchr_iter(b'\n', text).count() + lone_returns
 }
 
-pub(crate) fn without_line_end(text: &[u8]) -> &[u8] {
+pub(super) fn without_line_end(text: &[u8]) -> &[u8] {
     let text = text.strip_suffix(b"\n").unwrap_or(text);
     text.strip_suffix(b"\r").unwrap_or(text)
 }
 
-/// Takes off spaces, and what editors and `cat` leave behind: byte order marks, no-break spaces, Ctrl-Z.
-#[inline]
-pub(crate) fn trim(mut text: &[u8]) -> &[u8] {
-    loop {
-        text = match text.trim_ascii() {
-            [0xEF, 0xBB, 0xBF, rest @ ..] | [0xC2, 0xA0, rest @ ..] | [rest @ .., 0xC2, 0xA0] => rest,
-            [0x1A] => &[],
-            trimmed => return trimmed,
-        }
-    }
-}
-
 /// Whether a byte lies between the words of a line.
-pub(crate) fn is_gap(byte: &u8) -> bool {
-    matches!(byte, b' ' | b'\t' | b',' | b';' | b':' | b'|' | b'#' | b'=' | b'/' | b'"' | b'\'' | b'`')
-        || matches!(byte, b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'<' | b'>')
+#[inline(always)]
+pub(super) fn is_gap(byte: &u8) -> bool {
+    static GAPS: [bool; 256] = byte_set(b" \t,;:|#=/\"'`()[]{}<>");
+    GAPS[usize::from(*byte)]
 }
 
-pub(crate) fn words(line: &[u8]) -> impl Iterator<Item = Range<usize>> {
+pub(super) fn words(line: &[u8]) -> impl Iterator<Item = Range<usize>> {
     let mut at = 0;
     std::iter::from_fn(move || {
         let start = at + line[at..].iter().position(|byte| !is_gap(byte))?;
@@ -91,7 +113,7 @@ pub(crate) fn words(line: &[u8]) -> impl Iterator<Item = Range<usize>> {
 }
 
 /// Whether a trimmed line is a comment. An error value that a spreadsheet put in a puzzle's place is not.
-pub(crate) fn is_comment(line: &[u8]) -> bool {
+pub(super) fn is_comment(line: &[u8]) -> bool {
     const MARKS: [&[u8]; 3] = [b"#", b"//", b"% "];
     const ERROR_VALUES: [&[u8]; 5] = [b"#N/A", b"#NAME?", b"#VALUE!", b"#REF!", b"#NUM!"];
     starts_with_any(line, &MARKS) && !starts_with_any(line, &ERROR_VALUES) || is_qqwing_remark(line)

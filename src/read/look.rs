@@ -16,11 +16,11 @@ pub(super) enum Look {
 
 impl Look {
     pub fn of(notation: Notation, text: &[u8]) -> Look {
-        let mut room = [0; 625];
-        let cells = &mut room[..notation.shape.cells()];
+        let mut buffer = [0; 625];
+        let cells = &mut buffer[..notation.shape.cells()];
         if is_scientific(unwrap_text(text)) {
             Look::Damaged
-        } else if 5 * text.len() < 2 * cells.len() {
+        } else if text.len() <= longest_word(notation) {
             Look::Other
         } else if notation.read(text, cells).is_ok() {
             if cells.contains(&0) { Look::Open } else { Look::Full }
@@ -40,6 +40,19 @@ impl Look {
     pub fn is_board(self) -> bool {
         matches!(self, Look::Open | Look::Full)
     }
+}
+
+/// The length up to which a word is no board, not even a damaged one, unless it is a number with an exponent.
+#[inline(always)]
+pub(super) fn longest_word(notation: Notation) -> usize {
+    (2 * notation.shape.cells() - 1) / 5
+}
+
+/// Puzzles have one within their first few cells, too soon for `memchr` to pay.
+#[inline]
+pub(super) fn has_blank(cells: &[u8]) -> bool {
+    let (runs, rest) = cells.as_chunks::<16>();
+    runs.iter().any(|run| run.iter().fold(false, |found, &cell| found | (cell == 0))) || rest.contains(&0)
 }
 
 /// Whether the text has at least `least` characters that stand for cells, and few others.

@@ -1,119 +1,224 @@
-//! Columns that a caller holds in memory, such as a NumPy array.
+//! Records that a caller holds in memory.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use super::chunk::Chunk;
 use super::detect::detect_rows;
-use super::fields::Schema;
-use super::layout::rows::RowText;
-use super::{Cutter, ReadOptions, Source};
+use super::fields::Field;
+use super::{Chunk, Cutter, Decode, Decoded, ReadOptions, Reader, Request};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::grid::{Notation, Shape};
+use crate::grid::{Grid, Notation, Shape};
+use crate::table::{Batch, Form, Kind, Needs, Schema, Source, Value};
 
 const SAMPLE_ROWS: usize = 64;
+/// A batch copies its fields, so long ones make it end early.
+const MAX_BATCH_BYTES: usize = 4 << 20;
+const RUN: usize = 128;
 
 /// A value for each record.
-#[derive(Clone, Copy)]
-#[cfg_attr(not(feature = "unstable-bindings"), allow(dead_code))]
-pub enum Column<'a> {
-    /// One board after the other, a byte for each cell.
-    Boards(Shape, &'a [u8]),
-    /// Strings as Arrow keeps them.
-    Texts {
-        /// Where each starts, and where the last ends.
-        offsets: &'a [i64],
-        /// All of them, end to end.
-        bytes: &'a [u8],
-    },
+pub(crate) trait MemoryColumn: Sync {
+    fn len(&self) -> usize;
+
+    /// That of its boards, unless it holds text.
+    fn shape(&self) -> Option<Shape> {
+        None
+    }
+
+    /// `buffer` is for a value that has to be put together.
+    fn value<'a>(&'a self, row: usize, buffer: &'a mut Vec<u8>) -> Value<'a>;
 }
 
-impl Column<'_> {
+impl MemoryColumn for &[Grid] {
     fn len(&self) -> usize {
-        match self {
-            Column::Boards(shape, cells) => cells.len() / shape.cells(),
-            Column::Texts { offsets, .. } => offsets.len().saturating_sub(1),
-        }
+        <[Grid]>::len(self)
     }
 
-    #[inline]
-    fn spell(&self, row: usize, out: &mut RowText<'_>) {
-        match *self {
-            Column::Boards(shape, cells) => {
-                let board = &cells[row * shape.cells()..][..shape.cells()];
-                if usize::from(board.iter().fold(0, |largest, &digit| digit.max(largest))) <= shape.side() {
-                    out.plain(|text| Notation::from(shape).spell(board, text));
-                } else {
-                    // As a list, so that the reader can say which cell is wrong.
-                    out.json(|text| _ = serde_json::to_writer(text, board));
-                }
-            }
-            Column::Texts { offsets, bytes } => {
-                match bytes.get(offsets[row] as usize..offsets[row + 1] as usize) {
-                    Some(text) => out.text(text),
-                    None => out.null(),
-                }
-            }
-        }
+    fn shape(&self) -> Option<Shape> {
+        self.first().map(Grid::shape)
+    }
+
+    fn value<'a>(&'a self, row: usize, _: &'a mut Vec<u8>) -> Value<'a> {
+        Value::new(Kind::Digits, self[row].cells())
     }
 }
 
-pub(super) struct MemoryCutter<'a> {
-    source: Arc<Source>,
-    columns: &'a [(&'a str, Column<'a>)],
-    rows: std::ops::Range<usize>,
+struct Texts<'a, T>(&'a [T]);
+
+impl<T: AsRef<str> + Sync> MemoryColumn for Texts<'_, T> {
+    fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    fn value<'a>(&'a self, row: usize, _: &'a mut Vec<u8>) -> Value<'a> {
+        Value::new(Kind::Text, self.0[row].as_ref().as_bytes())
+    }
 }
 
-impl<'a> MemoryCutter<'a> {
-    /// The first column holds the puzzles.
-    pub fn new(columns: &'a [(&'a str, Column<'a>)], options: &ReadOptions) -> Result<Self> {
-        let rows = columns.first().map_or(0, |(_, column)| column.len());
-        if let Some((name, column)) = columns.iter().find(|(_, column)| column.len() != rows) {
+/// Puzzles in memory, and the columns that come with them, for [`run_in_memory`](crate::jobs::run_in_memory).
+///
+/// A column named `solution` holds the supplied solutions. A task finds any other by its name.
+///
+/// ```
+/// use sudomill::Grid;
+/// use sudomill::jobs::Records;
+///
+/// let puzzles: [Grid; 1] = ["1.....3..4.....2".parse()?];
+/// let records = Records::from_grids(&puzzles).with_texts("solution", &["1324423124133142"]);
+/// # Ok::<(), sudomill::ParseError>(())
+/// ```
+#[derive(Default)]
+#[must_use]
+pub struct Records<'a> {
+    /// The first holds the puzzles.
+    columns: Vec<(&'a str, Box<dyn MemoryColumn + 'a>)>,
+    /// Some column holds boards of several shapes.
+    has_mixed_shapes: bool,
+}
+
+impl<'a> Records<'a> {
+    /// These puzzles, which must be of one shape.
+    pub fn from_grids(puzzles: &'a [Grid]) -> Self {
+        let has_mixed_shapes = puzzles.iter().any(|grid| grid.shape() != puzzles[0].shape());
+        Records { has_mixed_shapes, ..Records::default() }.with_grids(Schema::PUZZLE, puzzles)
+    }
+
+    /// A puzzle in each text. One that holds none is a malformed record.
+    pub fn from_texts(puzzles: &'a [impl AsRef<str> + Sync]) -> Self {
+        Records::default().with_texts(Schema::PUZZLE, puzzles)
+    }
+
+    /// Adds a column with a board for each puzzle.
+    pub fn with_grids(self, name: &'a str, boards: &'a [Grid]) -> Self {
+        self.with_column(name, boards)
+    }
+
+    /// Adds a column with a text for each puzzle.
+    pub fn with_texts(self, name: &'a str, texts: &'a [impl AsRef<str> + Sync]) -> Self {
+        self.with_column(name, Texts(texts))
+    }
+
+    pub(crate) fn with_column(mut self, name: &'a str, column: impl MemoryColumn + 'a) -> Self {
+        self.columns.push((name, Box::new(column)));
+        self
+    }
+
+    pub(crate) fn reader(&'a self, options: &ReadOptions, stop: &Cancel) -> Result<Reader<'a>> {
+        let rows = self.columns.first().map_or(0, |(_, puzzles)| puzzles.len());
+        if let Some((name, column)) = self.columns.iter().find(|(_, column)| column.len() != rows) {
+            let values = column.len();
             return Err(Error::usage(format_args!(
-                "there are {rows} puzzles, but {} values for {name}",
-                column.len()
+                "there are {rows} puzzles, but {values} values for {name}"
             )));
         }
-        let mut sample = Vec::new();
-        (0..rows.min(SAMPLE_ROWS)).for_each(|row| spell_row(columns, row, &mut sample));
-        let solution_column =
-            columns.iter().find(|(name, _)| *name == Schema::SOLUTION).map(|(name, _)| name.to_string());
-        let mut options = ReadOptions { column: Some("1".into()), solution_column, ..options.clone() };
-        if let Some((_, Column::Boards(shape, _))) = columns.first() {
-            options.shape = Some(*shape);
+        if self.has_mixed_shapes {
+            return Err(Error::usage("the puzzles must all have one shape"));
         }
-        let names = columns.iter().map(|(name, _)| name.as_bytes().to_vec()).collect();
-        let layout = detect_rows("columns", names, &sample, &options).map_err(Error::usage)?;
-        Ok(MemoryCutter { source: Arc::new(Source::new("<memory>".into(), layout)), columns, rows: 0..rows })
+        let schema = Schema::with_names(self.notation(options), self.columns.iter().map(|(name, _)| *name));
+        let total = rows * (schema.notation.shape.cells() + 1);
+        let source = Arc::new(Source::new("<memory>".into(), "columns", schema, Form::Memory));
+        let cutter = MemoryCutter { source, all: MemoryRows { records: self, rows: 0..rows, taken: 0 } };
+        Reader::of_source(Box::new(cutter), Some(total as u64), options, stop)
     }
 
-    /// About how many bytes the chunks will come to.
-    pub fn size(&self) -> u64 {
-        (self.rows.len() * self.columns.len() * (self.source.schema().notation.shape.cells() + 3)) as u64
+    fn notation(&self, options: &ReadOptions) -> Notation {
+        let Some((_, puzzles)) = self.columns.first() else { return Notation::default() };
+        if let Some(shape) = puzzles.shape() {
+            return options.shape.filter(|asked| asked.side() == shape.side()).unwrap_or(shape).into();
+        }
+        let (rows, mut buffer) = (0..puzzles.len().min(SAMPLE_ROWS), Vec::new());
+        // The usual case, which must be quick when there is just one puzzle.
+        let classic = Notation::default();
+        if options.shape.is_none()
+            && !rows.is_empty()
+            && classic.read_compact(puzzles.value(0, &mut buffer).text, &mut [0; 81])
+        {
+            return classic;
+        }
+        let field = |value: Value<'_>| Field::new(value.kind, value.text.to_vec());
+        let sample: Vec<_> = rows.map(|row| vec![field(puzzles.value(row, &mut buffer))]).collect();
+        detect_rows(&sample, options, |notation| Ok(Schema::with_names(notation, [Schema::PUZZLE])))
+            .map_or(classic, |trial| trial.candidate.notation)
     }
 }
 
-#[inline]
-fn spell_row(columns: &[(&str, Column<'_>)], row: usize, text: &mut Vec<u8>) {
-    let mut out = RowText(text);
-    columns.iter().for_each(|(_, column)| column.spell(row, &mut out));
-    out.end_row();
+impl std::fmt::Debug for Records<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_map().entries(self.columns.iter().map(|(name, column)| (name, column.len()))).finish()
+    }
 }
 
-impl Cutter for MemoryCutter<'_> {
+struct MemoryCutter<'a> {
+    source: Arc<Source>,
+    all: MemoryRows<'a>,
+}
+
+impl<'a> Cutter<'a> for MemoryCutter<'a> {
     fn source(&self) -> &Arc<Source> {
         &self.source
     }
 
-    fn next(&mut self, chunk: &mut Chunk, size: usize, _: &Cancel) -> Result<bool> {
-        chunk.text.clear();
-        while chunk.text.len() < size
-            && let Some(row) = self.rows.next()
-        {
-            spell_row(self.columns, row, &mut chunk.text);
-            chunk.extent += 1;
+    fn next(&mut self, request: &Request<'_>) -> Result<Chunk<'a>> {
+        let MemoryRows { records, rows: left, .. } = &mut self.all;
+        let rows = left.start..left.end.min(left.start + request.rows(&self.source));
+        left.start = rows.end;
+        let mut chunk = Chunk::of_rows(
+            &self.source,
+            rows.len(),
+            rows.end == left.end,
+            MemoryRows { records, rows, taken: 0 },
+        );
+        chunk.progress = chunk.size as u64;
+        Ok(chunk)
+    }
+}
+
+struct MemoryRows<'a> {
+    records: &'a Records<'a>,
+    rows: Range<usize>,
+    /// How many went into earlier batches.
+    taken: usize,
+}
+
+impl Decode for MemoryRows<'_> {
+    fn decode(&mut self, batch: &mut Batch, _: &Needs) -> Result<Decoded> {
+        let Some((_, puzzles)) = self.records.columns.first() else { return Ok(Decoded::Last) };
+        let (schema, records) = (&batch.source.schema, &mut batch.records);
+        let (first, mut bytes, mut buffer) = (self.rows.start, 0, Vec::new());
+        while self.rows.start < self.rows.end && records.capacity_left() > 0 && bytes < MAX_BATCH_BYTES {
+            let most = RUN.min(self.rows.len()).min(records.capacity_left());
+            let count = records.push_intact(most, |cells, fields| {
+                let row = self.rows.start;
+                schema
+                    .read_value(puzzles.value(row, &mut buffer), cells)
+                    .ok()
+                    .filter(|()| bytes < MAX_BATCH_BYTES)?;
+                if fields.is_kept {
+                    for (_, column) in &self.records.columns {
+                        let value = column.value(row, &mut buffer);
+                        bytes += value.text.len();
+                        fields.push_copy(value);
+                    }
+                }
+                self.rows.start += 1;
+                Some((row - first..row - first, (row - first) as u64))
+            });
+            if count < most {
+                let row = self.rows.start;
+                let copy = |(_, column): &(_, Box<dyn MemoryColumn>)| {
+                    let value = column.value(row, &mut buffer);
+                    records.fields.push_copy(value);
+                    bytes += value.text.len();
+                    Field::new(value.kind, value.text.to_vec())
+                };
+                let fields: Vec<_> = self.records.columns.iter().map(copy).collect();
+                records.push(schema, row - first..row - first, (row - first) as u64, Ok(&fields));
+                self.rows.start += 1;
+            }
         }
-        chunk.progress = chunk.text.len() as u64;
-        Ok(!self.rows.is_empty())
+        batch.lines = batch.len() as u64;
+        batch.position += self.taken as u64;
+        self.taken += batch.len();
+        Ok(if self.rows.is_empty() { Decoded::Last } else { Decoded::More })
     }
 }

@@ -1,37 +1,38 @@
 //! Reading puzzles from files as they are.
 //!
 //! The [`Reader`] opens each input, finds its layout and cuts it into [`Chunk`]s of whole records.
-//! Workers parse those into [`Records`].
+//! Workers decode those into batches.
 
 mod chunk;
 mod chunker;
 mod columns;
 mod detect;
+mod directory;
 mod fields;
-mod foreign;
+mod file_range;
 mod layout;
 mod line;
 mod look;
 mod memory;
 mod options;
 mod origin;
-#[cfg_attr(not(feature = "parquet"), path = "parquet_absent.rs")]
-mod parquet;
+mod parse;
 mod ranges;
 mod reader;
-mod records;
 mod shard;
-mod source;
+mod signature;
 mod stream;
+#[cfg_attr(not(feature = "parquet"), path = "typed/absent.rs")]
+mod typed;
 
-use self::chunk::Cutter;
-pub(crate) use self::chunk::{Chunk, Provenance};
-pub(crate) use self::fields::{Fault, Field, Fields, Kind, Place};
-pub(crate) use self::layout::Frame;
-pub use self::memory::Column;
+pub(crate) use self::chunk::{Chunk, Cutter, Decode, Decoded, Request};
+pub(crate) use self::directory::list_files;
+#[cfg(feature = "unstable-bindings")]
+pub(crate) use self::memory::MemoryColumn;
+pub use self::memory::Records;
 pub use self::options::{InputFormat, ReadOptions};
 pub use self::origin::Input;
 pub(crate) use self::reader::Reader;
-pub(crate) use self::records::{MAX_BATCH, Record, Records};
 pub use self::shard::Shard;
-pub(crate) use self::source::Source;
+#[cfg(all(feature = "parquet", feature = "unstable-bindings"))]
+pub use self::typed::ArrowColumn;

@@ -52,4 +52,7 @@ pub struct ReadOptions {
     pub shape: Option<Shape>,
     /// A column that is neither of those, though it holds boards.
     pub(crate) reserved_column: Option<String>,
+    /// An output takes all the columns, so that it is worth finding out about their types.
+    #[cfg_attr(not(feature = "parquet"), allow(dead_code))]
+    pub(crate) carries_fields: bool,
 }

@@ -22,7 +22,7 @@ use crate::escape::printable;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Input {
-    /// A file, a FIFO or a device.
+    /// A file, a FIFO or a device; or a directory, which stands for the data files under it.
     Path(PathBuf),
     /// A file that goes by another name in messages and findings.
     #[non_exhaustive]
@@ -83,13 +83,13 @@ impl Input {
     pub(super) fn size(&self) -> Result<Option<u64>> {
         let size = || match (self, self.metadata()?) {
             (Input::Bytes { bytes, .. }, _) => Ok(Some(bytes.len() as u64)),
-            (_, Some(metadata)) if metadata.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+            (Input::Stdin, Some(metadata)) if metadata.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
             (Input::Path(path) | Input::Renamed { path, .. }, Some(metadata)) if metadata.is_file() => {
                 File::open(path).map(|_| Some(metadata.len()))
             }
             (_, metadata) => Ok(metadata.filter(fs::Metadata::is_file).map(|metadata| metadata.len())),
         };
-        size().map_err(|cause| Error::io("read", self.name(), &cause))
+        size().map_err(|cause| Error::io("read", self.name(), cause))
     }
 }
 
@@ -122,8 +122,10 @@ pub(super) enum Origin {
 }
 
 pub(super) enum Opened {
-    Text(Stream),
+    Stream(Stream),
     Parquet(File),
+    /// A zip archive of nothing but NumPy arrays.
+    Npz(File),
     Archive(Vec<Origin>),
 }
 
@@ -137,7 +139,7 @@ impl Origin {
 
     /// Pumped streams add the stored bytes that they consume to `consumed`.
     pub fn open(&self, consumed: &Arc<AtomicU64>) -> Result<Opened> {
-        self.try_open(consumed.clone()).map_err(|cause| Error::io("read", self.name(), &cause))
+        self.try_open(consumed.clone()).map_err(|cause| Error::io("read", self.name(), cause))
     }
 
     fn try_open(&self, consumed: Arc<AtomicU64>) -> io::Result<Opened> {
@@ -149,7 +151,7 @@ impl Origin {
                     let mut archive = archive.lock().unwrap_or_else(PoisonError::into_inner);
                     pump.drain(Named("zip", archive.by_index(index)?))
                 });
-                return stream.map(Opened::Text);
+                return stream.map(Opened::Stream);
             }
         };
         let is_file = input.metadata()?.is_some_and(|metadata| metadata.is_file());
@@ -170,24 +172,24 @@ impl Origin {
             }
             Input::Puzzle(text) => Stream::pumped(false, move |pump| pump.drain(text.as_bytes())),
         };
-        stream.map(Opened::Text)
+        stream.map(Opened::Stream)
     }
 
     fn open_file(&self, mut file: File, consumed: Arc<AtomicU64>) -> io::Result<Opened> {
         let (wrapping, magic) = Wrapping::sniff(&mut file)?;
         file.seek_relative(-(magic.len() as i64))?;
         match wrapping {
-            Wrapping::None => Ok(Opened::Text(Stream::File(file.take(u64::MAX)))),
+            Wrapping::None => Ok(Opened::Stream(Stream::File(file.take(u64::MAX)))),
             Wrapping::Parquet => Ok(Opened::Parquet(file)),
-            Wrapping::Zip => self.list_members(Counted(file, consumed)).map(Opened::Archive),
-            _ => Stream::pumped(false, |pump| pump.drain(Counted(file, consumed))).map(Opened::Text),
+            Wrapping::Zip => self.open_archive(file, consumed),
+            _ => Stream::pumped(false, |pump| pump.drain(Counted(file, consumed))).map(Opened::Stream),
         }
     }
 
-    fn list_members(&self, file: Counted<File>) -> io::Result<Vec<Origin>> {
+    fn open_archive(&self, file: File, consumed: Arc<AtomicU64>) -> io::Result<Opened> {
         let refuse = |cause: String| io::Error::new(io::ErrorKind::InvalidData, cause);
         let damaged = |cause| refuse(format!("the zip data is truncated or damaged: {cause}"));
-        let archive = ZipArchive::new(file).map_err(damaged)?;
+        let archive = ZipArchive::new(Counted(file, consumed)).map_err(damaged)?;
         let names = (0..archive.len())
             .filter_map(|index| Some(archive.name_for_index(index)?.map(|name| (index, name.into_owned()))));
         let mut members: Vec<(usize, String)> = names.collect::<Result<_, _>>().map_err(damaged)?;
@@ -195,11 +197,16 @@ impl Origin {
             return Err(refuse("it is a spreadsheet or another office document; save it as CSV".into()));
         }
         members.retain(|(_, name)| !name.ends_with('/') && !name.starts_with("__MACOSX/"));
+        if !members.is_empty()
+            && members.iter().all(|(_, name)| name.ends_with(".npy") && !name.contains('/'))
+        {
+            return Ok(Opened::Npz(archive.into_inner().0));
+        }
         let archive = Arc::new(Mutex::new(archive));
         let member = |(index, name): (usize, String)| {
             let name = format!("{}/{}", self.name(), printable(&name));
             Origin::Member { name, archive: archive.clone(), index }
         };
-        Ok(members.into_iter().map(member).collect())
+        Ok(Opened::Archive(members.into_iter().map(member).collect()))
     }
 }

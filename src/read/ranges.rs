@@ -1,23 +1,26 @@
 //! Letting workers read their own ranges of a plain file, so that the reader need not touch its bytes.
 //!
-//! A range ends at a line end, which only its content can prove to be the end of a record: in a
-//! table, a quoted field may go on. So each range is confirmed after those before it. The first that
-//! fails voids itself and all later ones, and the reader goes on from there in its usual way.
+//! The reader guesses where a record ends from the few lines before that point. Only parsing from a
+//! known border can prove the guess: in a table, say, a quoted field may go on. So each range is
+//! confirmed after those before it. The first that fails voids itself and all later ones, and the
+//! reader goes on from there by itself.
 
 use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Take};
 use std::ops::Range;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
-use super::layout::Layout;
-use super::line::whole_lines;
+use super::file_range::FileRange;
+use super::layout::{Layout, Nesting, Scan};
+use super::line::{Rest, line_at, whole_lines};
 
-/// How far back from the wanted end of a range a line end is looked for.
-const PROBE: usize = 1024;
+/// How far back from the wanted end of a range a border is looked for: first a little, then more.
+const PROBES: [usize; 2] = [2 << 10, 64 << 10];
+/// How far beyond its range a worker reads, since a record's end may depend on what follows it.
+const LOOKAHEAD: u64 = 4 << 10;
 
-/// What the reader and the workers share.
-struct Ledger {
-    file: File,
+struct Shared {
+    file: FileRange,
     progress: Mutex<Confirmed>,
     changed: Condvar,
 }
@@ -27,7 +30,7 @@ struct Confirmed {
     has_failed: bool,
 }
 
-impl Ledger {
+impl Shared {
     /// Waits until all before `offset` is confirmed, or never will be.
     fn wait_for(&self, offset: u64) -> MutexGuard<'_, Confirmed> {
         let progress = self.progress.lock().unwrap_or_else(PoisonError::into_inner);
@@ -39,92 +42,109 @@ impl Ledger {
     fn has_failed(&self) -> bool {
         self.wait_for(0).has_failed
     }
-
-    #[cfg(unix)]
-    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
-        std::os::unix::fs::FileExt::read_exact_at(&self.file, buffer, offset)
-    }
-
-    #[cfg(not(unix))]
-    fn read_at(&self, _: u64, _: &mut [u8]) -> io::Result<()> {
-        Err(io::ErrorKind::Unsupported.into())
-    }
 }
 
 /// The reader's side.
 pub(super) struct Ranges {
-    ledger: Arc<Ledger>,
-    /// What has not been handed out.
-    rest: Range<u64>,
+    shared: Arc<Shared>,
+    /// Where the next range starts.
+    next: u64,
     /// Where the stream's own limit lies.
     limit: u64,
+    /// How many ranges it has handed out.
+    pub claims: usize,
 }
 
 impl Ranges {
     /// Takes over from a stream whose last `unused` bytes start at a record and were not handed out.
     pub fn start(stream: &mut Take<File>, unused: usize) -> io::Result<Ranges> {
-        let (file, position) = (stream.get_ref().try_clone()?, stream.get_mut().stream_position()?);
-        let limit = position.saturating_add(stream.limit());
-        let rest = position.saturating_sub(unused as u64)..limit.min(file.metadata()?.len());
-        let progress = Mutex::new(Confirmed { up_to: rest.start, has_failed: false });
-        Ok(Ranges { ledger: Arc::new(Ledger { file, progress, changed: Condvar::new() }), rest, limit })
+        let (mut file, position) =
+            (FileRange::whole(stream.get_ref().try_clone()?)?, stream.get_mut().stream_position()?);
+        let (next, limit) = (position.saturating_sub(unused as u64), position.saturating_add(stream.limit()));
+        file.bytes.end = file.bytes.end.min(limit);
+        let progress = Mutex::new(Confirmed { up_to: next, has_failed: false });
+        Ok(Ranges {
+            shared: Arc::new(Shared { file, progress, changed: Condvar::new() }),
+            next,
+            limit,
+            claims: 0,
+        })
     }
 
-    /// The whole lines among the next `size` bytes. `None` near the end, and after a failure.
-    pub fn claim(&mut self, size: usize) -> Option<Claim> {
-        let (start, probe) = (self.rest.start, &mut [0; PROBE][..size.min(PROBE)]);
-        let probe_start = start + (size - probe.len()) as u64;
-        if start + size as u64 >= self.rest.end || self.ledger.has_failed() {
+    /// What seem to be the whole records among the next `size` bytes. `None` near the end, and after a failure.
+    pub fn claim(&mut self, layout: &dyn Layout, nesting: Nesting, size: usize) -> Option<Claim> {
+        let (start, end) = (self.next, self.next + size as u64);
+        if end >= self.shared.file.bytes.end || self.shared.has_failed() {
             return None;
         }
-        self.ledger.read_at(probe_start, probe).ok()?;
-        self.rest.start = probe_start + Some(whole_lines(probe) as u64).filter(|&length| length > 0)?;
-        Some(Claim { ledger: self.ledger.clone(), bytes: start..self.rest.start })
+        self.next = PROBES.into_iter().find_map(|length| {
+            let mut probe = vec![0; length.min(size)];
+            let probe_start = end - probe.len() as u64;
+            self.shared.file.read_exact_at(probe_start, &mut probe).ok()?;
+            Some(probe_start + last_border(layout, nesting, &probe)? as u64)
+        })?;
+        self.claims += 1;
+        Some(Claim { shared: self.shared.clone(), bytes: start..self.next })
     }
 
     /// Waits for the claims, and moves the stream behind the confirmed ones. Returns the bytes of the others.
     pub fn finish(self, stream: &mut Take<File>) -> io::Result<u64> {
-        let confirmed = self.ledger.wait_for(self.rest.start).up_to;
+        let confirmed = self.shared.wait_for(self.next).up_to;
         stream.get_mut().seek(SeekFrom::Start(confirmed))?;
         stream.set_limit(self.limit - confirmed);
-        Ok(self.rest.start - confirmed)
+        Ok(self.next - confirmed)
     }
+}
+
+/// A scan that starts at any line falls into step with the records after one or two of them.
+fn last_border(layout: &dyn Layout, nesting: Nesting, probe: &[u8]) -> Option<usize> {
+    if layout.cuts_at_any_line(probe) {
+        return Some(whole_lines(probe)).filter(|&length| length > 0);
+    }
+    let mut scan = Scan::new(layout, probe, Rest::Ready);
+    scan.at = line_at(probe, 0, Rest::Ready)?.end;
+    scan.nesting = nesting;
+    scan.skip(1).last().map(|span| span.end)
 }
 
 /// A range for a worker to read. Claims must be taken up in their order.
 pub(super) struct Claim {
-    ledger: Arc<Ledger>,
+    shared: Arc<Shared>,
     bytes: Range<u64>,
 }
 
 impl Claim {
-    pub fn len(&self) -> u64 {
-        self.bytes.end - self.bytes.start
+    pub fn len(&self) -> usize {
+        (self.bytes.end - self.bytes.start) as usize
     }
 
-    /// Replaces `text` with the range. Returns false if it is void. That includes an error in
-    /// reading, which the reader will meet again, and report.
-    pub fn read(self, layout: &dyn Layout, text: &mut Vec<u8>) -> bool {
-        text.reserve_exact((self.len() as usize).saturating_sub(text.len()));
-        text.resize(self.len() as usize, 0);
-        if self.ledger.read_at(self.bytes.start, text).is_err() || !layout.cuts_at_any_line(text) {
-            // Earlier ranges may still be good.
-            drop(self.ledger.wait_for(self.bytes.start));
-            return false;
-        }
-        let mut progress = self.ledger.wait_for(self.bytes.start);
-        if !progress.has_failed {
+    /// Replaces `text` with the range and a little more, and tells what follows that.
+    pub fn read(&self, text: &mut Vec<u8>) -> io::Result<Rest> {
+        let file = &self.shared.file;
+        let end = file.bytes.end.min(self.bytes.end + LOOKAHEAD);
+        let length = (end - self.bytes.start) as usize;
+        text.reserve_exact(length.saturating_sub(text.len()));
+        text.resize(length, 0);
+        file.read_exact_at(self.bytes.start, text)?;
+        Ok(if end == file.bytes.end { Rest::None } else { Rest::Ready })
+    }
+
+    /// Waits for the earlier claims. Returns whether they all held whole records, and this one too.
+    pub fn confirm(self, is_whole: bool) -> bool {
+        let mut progress = self.shared.wait_for(self.bytes.start);
+        let holds = is_whole && !progress.has_failed;
+        if holds {
             progress.up_to = self.bytes.end;
         }
-        !progress.has_failed
+        holds
     }
 }
 
 impl Drop for Claim {
     /// However a claim ends, nobody is left waiting for it.
     fn drop(&mut self) {
-        let mut progress = self.ledger.wait_for(0);
+        let mut progress = self.shared.wait_for(0);
         progress.has_failed |= progress.up_to < self.bytes.end;
-        self.ledger.changed.notify_all();
+        self.shared.changed.notify_all();
     }
 }

@@ -6,13 +6,15 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::chunker::{Chunker, Content};
-use super::memory::MemoryCutter;
+use super::directory::{Listed, list_files};
 use super::origin::{Opened, Origin};
-use super::parquet::ParquetCutter;
 use super::shard::Cut;
-use super::{Chunk, Column, Cutter, Input, InputFormat, ReadOptions, Shard, Source};
+use super::signature::{TYPED_LENGTH, typed_kind};
+use super::stream::Stream;
+use super::{Chunk, Cutter, Input, InputFormat, ReadOptions, Request, Shard, typed};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
+use crate::table::Source;
 
 /// The part of an input that a shard takes.
 #[derive(Clone)]
@@ -30,74 +32,106 @@ impl Share {
     }
 }
 
+/// Something to open when its turn comes.
+struct Waiting {
+    origin: Origin,
+    share: Option<Share>,
+    /// Its number among the files of a directory or the members of an archive, and how many they are.
+    among: Option<(usize, usize)>,
+}
+
+type BoxedCutter<'a> = Box<dyn Cutter<'a> + 'a>;
+
 pub(crate) struct Reader<'a> {
-    inputs: &'a [Input],
-    options: &'a ReadOptions,
-    stop: &'a Cancel,
-    waiting: VecDeque<(Origin, Option<Share>)>,
-    known_cuts: &'a [Cut],
-    current: Option<Box<dyn Cutter + 'a>>,
+    inputs: Vec<Listed>,
+    options: ReadOptions,
+    stop: Cancel,
+    waiting: VecDeque<Waiting>,
+    /// The sources that are open, of which the first is being read.
+    opened: VecDeque<BoxedCutter<'a>>,
+    known_cuts: Vec<Cut>,
     /// That of the next chunk.
     position: u64,
     consumed: Arc<AtomicU64>,
     /// The stored bytes of all that will be read, if they are known.
     pub total: Option<u64>,
-    /// The members of archives that hold no puzzles, such as a README.
+    /// The files of directories and members of archives that hold no puzzles, such as a README.
     pub passed_over: Vec<String>,
-    /// The members of the current archive, if it has several, less those passed over.
-    members_kept: usize,
+    /// How many of those came in a row, just now.
+    passed_in_a_row: usize,
     /// The inputs that a shard takes whole, because they cannot be split safely.
-    pub unsplit: Vec<String>,
+    unsplit: Vec<String>,
 }
 
 impl<'a> Reader<'a> {
     /// Fails at once if any of the files is missing or cannot be read.
-    pub fn new(inputs: &'a [Input], options: &'a ReadOptions, stop: &'a Cancel) -> Result<Self> {
+    pub fn new(inputs: &[Input], options: &ReadOptions, stop: &Cancel) -> Result<Self> {
+        Reader::of_files(list_files(inputs)?, options, stop)
+    }
+
+    fn of_files(inputs: Vec<Listed>, options: &ReadOptions, stop: &Cancel) -> Result<Self> {
+        let sizes = inputs.iter().map(|listed| listed.input.size()).collect::<Result<Vec<_>>>()?;
         Ok(Reader {
+            options: options.clone(),
+            stop: stop.clone(),
+            waiting: inputs.iter().map(|listed| Waiting::for_input(listed, None)).collect(),
             inputs,
-            options,
-            stop,
-            waiting: inputs.iter().map(|input| (Origin::Input(input.clone()), None)).collect(),
-            known_cuts: &[],
-            current: None,
+            opened: VecDeque::new(),
+            known_cuts: Vec::new(),
             position: 0,
             consumed: Arc::default(),
-            total: inputs.iter().map(Input::size).collect::<Result<Vec<_>>>()?.into_iter().sum(),
+            total: sizes.into_iter().sum(),
             passed_over: Vec::new(),
-            members_kept: 0,
+            passed_in_a_row: 0,
             unsplit: Vec::new(),
         })
     }
 
-    pub fn of_columns(
-        columns: &'a [(&'a str, Column<'a>)],
-        options: &'a ReadOptions,
-        stop: &'a Cancel,
+    /// Reads one source that is no file. Its chunks' progress adds up to `total`.
+    pub fn of_source(
+        cutter: BoxedCutter<'a>,
+        total: Option<u64>,
+        options: &ReadOptions,
+        stop: &Cancel,
     ) -> Result<Self> {
-        let cutter = MemoryCutter::new(columns, options)?;
-        Ok(Reader {
-            total: Some(cutter.size()),
-            current: Some(Box::new(cutter)),
-            ..Reader::new(&[], options, stop)?
-        })
+        Ok(Reader { total, opened: [cutter].into(), ..Reader::of_files(Vec::new(), options, stop)? })
+    }
+
+    /// What it reads, with a directory's files in its place.
+    pub fn inputs(&self) -> impl Iterator<Item = &Input> {
+        self.inputs.iter().map(|listed| &listed.input)
     }
 
     /// Leaves out all that is not the shard's.
-    pub fn restrict_to(&mut self, shard: &'a Shard) -> Result<()> {
+    pub fn restrict_to(&mut self, shard: &Shard) -> Result<()> {
+        if !self.opened.is_empty() {
+            return Err(Error::usage("only files can be split into shards"));
+        }
         let shares = self.shares(shard)?;
+        let misfits = |share: &Share, cut: &Cut| {
+            cut.input == share.input
+                && !(cut.wanted.saturating_sub(share.before)..=share.size).contains(&cut.offset)
+        };
+        if shard
+            .cuts
+            .iter()
+            .any(|cut| cut.input >= self.inputs.len() || shares.iter().any(|share| misfits(share, cut)))
+        {
+            return Err(Error::usage(format_args!("shard {shard} was planned for other inputs")));
+        }
         self.total =
             Some(shares.iter().map(|share| share.bytes.end.min(share.size) - share.bytes.start).sum());
         self.waiting = shares
             .into_iter()
-            .map(|share| (Origin::Input(self.inputs[share.input].clone()), Some(share)))
+            .map(|share| Waiting::for_input(&self.inputs[share.input], Some(share)))
             .collect();
-        self.known_cuts = &shard.cuts;
+        self.known_cuts.clone_from(&shard.cuts);
         Ok(())
     }
 
     fn shares(&self, shard: &Shard) -> Result<Vec<Share>> {
         let (range, mut before, mut shares) = (shard.range(self.total.unwrap_or(0)), 0, Vec::new());
-        for (index, input) in self.inputs.iter().enumerate() {
+        for (index, input) in self.inputs().enumerate() {
             let size = input.size()?.filter(|_| input.path().is_some());
             let size = size.ok_or_else(|| {
                 Error::usage(format_args!(
@@ -138,11 +172,15 @@ impl<'a> Reader<'a> {
 
     /// The cuts for some ascending offsets of an input. None if it cannot be split at records.
     fn find_cuts(&self, share: &Share, offsets: &[u64]) -> Result<Vec<Cut>> {
-        let origin = Origin::Input(self.inputs[share.input].clone());
-        let Opened::Text(stream) = origin.open(&Arc::default())? else { return Ok(Vec::new()) };
-        let mut chunker = Chunker::new(origin.name(), stream, false, self.options, self.stop)?;
+        let origin = Origin::Input(self.inputs[share.input].input.clone());
+        let Opened::Stream(mut stream) = origin.open(&Arc::default())? else { return Ok(Vec::new()) };
+        let head = self.head(&mut stream, &origin.name())?;
+        if typed_kind(&head).is_some() {
+            return Ok(Vec::new());
+        }
+        let mut chunker = Chunker::new(origin.name(), stream, head, false, &self.options, &self.stop)?;
         let borders =
-            if chunker.can_split() { chunker.find_borders(offsets, self.stop)? } else { Vec::new() };
+            if chunker.can_split() { chunker.find_borders(offsets, &self.stop)? } else { Vec::new() };
         let cut = |(wanted, (offset, lines_before))| Cut {
             wanted: share.before + wanted,
             input: share.input,
@@ -152,70 +190,99 @@ impl<'a> Reader<'a> {
         Ok(offsets.iter().zip(borders).map(cut).collect())
     }
 
-    /// The source that the next chunk comes from.
-    pub fn source(&mut self) -> Result<Option<Arc<Source>>> {
-        while self.current.is_none()
-            && let Some((origin, share)) = self.waiting.pop_front()
-        {
-            self.current = self.open(&origin, share.filter(|share| !share.is_whole()))?;
-        }
-        Ok(self.current.as_ref().map(|cutter| cutter.source().clone()))
+    /// The first source from here on that is not empty, or else the first at all.
+    pub fn peek(&mut self) -> Result<Option<Arc<Source>>> {
+        while self.opened.iter().all(|cutter| cutter.source().is_empty) && self.open_next()? {}
+        let mut sources = self.opened.iter().map(|cutter| cutter.source());
+        Ok(sources.clone().find(|source| !source.is_empty).or(sources.next()).cloned())
     }
 
-    /// `None` if there is nothing to read there, or just an archive's members, which are queued.
-    fn open(&mut self, origin: &Origin, share: Option<Share>) -> Result<Option<Box<dyn Cutter + 'a>>> {
-        let name = origin.name();
-        let stream = match origin.open(&self.consumed)? {
+    /// Returns whether anything was left to open. That need not have added a source.
+    fn open_next(&mut self) -> Result<bool> {
+        let Some(Waiting { origin, share, among }) = self.waiting.pop_front() else { return Ok(false) };
+        let (name, options, share) =
+            (origin.name(), &self.options.clone(), share.filter(|share| !share.is_whole()));
+        let bytes = share.as_ref().map(|share| share.bytes.clone());
+        let passed_before = std::mem::take(&mut self.passed_in_a_row);
+        let mut stream = match origin.open(&self.consumed)? {
             Opened::Parquet(file) => {
-                return Ok(Some(Box::new(ParquetCutter::open(
-                    name,
-                    file,
-                    self.options,
-                    share.map(|share| share.bytes),
-                )?)));
+                self.opened.push_back(typed::open_parquet(name, file, options, bytes)?);
+                return Ok(true);
             }
-            _ if self.options.format == InputFormat::Parquet => {
+            _ if options.format == InputFormat::Parquet => {
                 return Err(Error::input(name, "it is not a Parquet file"));
+            }
+            Opened::Npz(file) => {
+                if self.takes_whole(&name, share.as_ref()) {
+                    self.opened.extend(typed::open_npz(name, file, options)?);
+                }
+                return Ok(true);
             }
             Opened::Archive(members) => {
                 if self.takes_whole(&name, share.as_ref()) {
-                    self.members_kept = if members.len() > 1 { members.len() } else { 0 };
-                    members.into_iter().rev().for_each(|member| self.waiting.push_front((member, None)));
+                    let count = members.len();
+                    for (at, origin) in members.into_iter().enumerate().rev() {
+                        self.waiting.push_front(Waiting { origin, share: None, among: Some((at, count)) });
+                    }
                 }
-                return Ok(None);
+                return Ok(true);
             }
-            Opened::Text(stream) => stream,
+            Opened::Stream(stream) => stream,
         };
+
+        let head = self.head(&mut stream, &name)?;
+        if let Some(kind) = typed_kind(&head) {
+            let is_file = matches!(stream, Stream::File(_));
+            if is_file || self.takes_whole(&name, share.as_ref()) {
+                let bytes = bytes.filter(|_| is_file);
+                self.opened.push_back(typed::open(kind, name, stream, head, options, bytes, &self.stop)?);
+            }
+            return Ok(true);
+        }
+
         let is_single = matches!(origin, Origin::Input(Input::Puzzle(_)));
-        let mut chunker = Chunker::new(name.clone(), stream, is_single, self.options, self.stop)?;
-        match (chunker.content, share) {
-            (Content::Other | Content::Binary(_), _)
-                if matches!(origin, Origin::Member { .. }) && self.members_kept > 0 =>
-            {
-                self.members_kept -= 1;
-                if self.members_kept == 0 {
-                    return Err(Error::input(
-                        name,
-                        "no puzzle found, here or in the archive's other members",
-                    ));
+        let mut chunker = Chunker::new(name.clone(), stream, head, is_single, options, &self.stop)?;
+        match (chunker.content, among, share) {
+            (Content::Other | Content::Binary(_), Some((at, count @ 2..)), _) => {
+                self.passed_in_a_row = passed_before.min(at) + 1;
+                if self.passed_in_a_row == count {
+                    let others = match origin {
+                        Origin::Member { .. } => "the archive's other members",
+                        Origin::Input(_) => "the directory's other files",
+                    };
+                    return Err(Error::input(name, format_args!("no puzzle found, here or in {others}")));
                 }
                 self.passed_over.push(name);
-                return Ok(None);
+                return Ok(true);
             }
-            (Content::Binary(kind), _) => {
+            (Content::Binary(kind), ..) => {
                 return Err(Error::input(name, format_args!("no puzzle found: it is {kind}")));
             }
-            (_, Some(share)) if chunker.can_split() => self.narrow(&mut chunker, &share)?,
-            (_, share) if !self.takes_whole(&name, share.as_ref()) => return Ok(None),
+            (.., Some(share)) if chunker.can_split() => self.narrow(&mut chunker, &share)?,
+            (.., share) if !self.takes_whole(&name, share.as_ref()) => return Ok(true),
             _ => {}
         }
-        Ok(Some(Box::new(chunker)))
+        self.opened.push_back(Box::new(chunker));
+        Ok(true)
+    }
+
+    fn head(&self, stream: &mut Stream, name: &str) -> Result<Vec<u8>> {
+        let head = stream.head(TYPED_LENGTH, &self.stop).map_err(|cause| Error::io("read", name, cause))?;
+        self.stop.check().map(|()| head)
     }
 
     /// An input that cannot be split goes to the shard that has its first byte.
     fn takes_whole(&mut self, name: &str, share: Option<&Share>) -> bool {
         self.unsplit.extend(share.filter(|share| share.bytes.start == 0).map(|_| name.to_owned()));
         share.is_none_or(|share| share.bytes.start == 0)
+    }
+
+    /// Whether a shard has taken this source, or the archive that it is in, whole.
+    pub fn took_whole(&self, source: &str) -> bool {
+        let is_within = |name| {
+            source.strip_prefix(name).is_some_and(|member| member.is_empty() || member.starts_with('/'))
+        };
+        self.unsplit.iter().any(|name| is_within(name.as_str()))
     }
 
     fn narrow(&self, chunker: &mut Chunker, share: &Share) -> Result<()> {
@@ -227,27 +294,27 @@ impl<'a> Reader<'a> {
                 .find(|cut| cut.input == share.input && cut.wanted.checked_sub(share.before) == Some(offset))
                 .copied()
         };
-        let are_known = offsets.iter().all(|&offset| find(self.known_cuts, offset).is_some());
-        let cuts = if are_known { self.known_cuts.to_vec() } else { self.find_cuts(share, &offsets)? };
+        let are_known = offsets.iter().all(|&offset| find(&self.known_cuts, offset).is_some());
+        let cuts = if are_known { self.known_cuts.clone() } else { self.find_cuts(share, &offsets)? };
         chunker.narrow(find(&cuts, start), find(&cuts, end))
     }
 
     /// The sources of all the inputs, as far as they can be looked into without using them up.
     pub fn survey(&self) -> Result<Vec<Arc<Source>>> {
-        let can_reopen =
-            |input: &&Input| !matches!(input, Input::Stdin) && matches!(input.size(), Ok(Some(_)));
-        let inputs: Vec<Input> = self.inputs.iter().filter(can_reopen).cloned().collect();
-        let (mut reader, mut sources) = (Reader::new(&inputs, self.options, self.stop)?, Vec::new());
-        while let Some(source) = reader.source()? {
-            sources.push(source);
-            reader.current = None;
+        let can_reopen = |listed: &&Listed| {
+            !matches!(listed.input, Input::Stdin) && matches!(listed.input.size(), Ok(Some(_)))
+        };
+        let inputs = self.inputs.iter().filter(can_reopen).cloned().collect();
+        let (mut reader, mut sources) = (Reader::of_files(inputs, &self.options, &self.stop)?, Vec::new());
+        while reader.open_next()? {
+            sources.extend(reader.opened.drain(..).map(|cutter| cutter.source().clone()));
         }
         Ok(sources)
     }
 
     /// Whether another source follows the current one.
     pub fn has_later_sources(&self) -> bool {
-        !self.waiting.is_empty()
+        self.opened.len() > 1 || !self.waiting.is_empty()
     }
 
     /// The stored bytes still to be read, if they are known.
@@ -255,19 +322,33 @@ impl<'a> Reader<'a> {
         self.total.map(|total| total.saturating_sub(self.consumed.load(Ordering::Relaxed)))
     }
 
-    /// Gives `chunk` about `size` bytes of records. Returns whether more may follow.
-    /// It may wait until all earlier chunks are loaded.
-    pub fn next(&mut self, chunk: &mut Chunk, size: usize) -> Result<bool> {
-        chunk.reset(self.source()?);
-        let Some(cutter) = &mut self.current else { return Ok(false) };
-        let has_more = cutter.next(chunk, size, self.stop)?;
+    /// Whether a call to [`Self::next`] may still give a chunk.
+    pub fn has_more(&self) -> bool {
+        !self.opened.is_empty() || !self.waiting.is_empty()
+    }
+
+    /// The next chunk, if there is one. It may wait until all earlier chunks are begun.
+    pub fn next(&mut self, request: &Request<'_>) -> Result<Option<Chunk<'a>>> {
+        while self.opened.is_empty() && self.open_next()? {}
+        let Some(cutter) = self.opened.front_mut() else { return Ok(None) };
+        let mut chunk = cutter.next(request)?;
         self.consumed.fetch_sub(chunk.voided, Ordering::Relaxed);
         chunk.progress += self.consumed.fetch_add(chunk.progress, Ordering::Relaxed);
         chunk.position = self.position - chunk.voided;
         self.position = chunk.position + chunk.extent;
-        if !has_more {
-            self.current = None;
+        if chunk.is_last {
+            self.opened.pop_front();
         }
-        Ok(chunk.broken.is_none() && (has_more || self.has_later_sources()))
+        if chunk.is_broken {
+            self.opened.clear();
+            self.waiting.clear();
+        }
+        Ok(Some(chunk))
+    }
+}
+
+impl Waiting {
+    fn for_input(listed: &Listed, share: Option<Share>) -> Waiting {
+        Waiting { origin: Origin::Input(listed.input.clone()), share, among: listed.among }
     }
 }

@@ -1,13 +1,16 @@
 //! Splitting the inputs among independent processes.
 //!
 //! The inputs' stored bytes, end to end, are divided evenly. A shard takes what starts in its part:
-//! records of a plain file, row groups of a Parquet file, and all of any other file.
+//! records of a plain file, rows of a NumPy array, row groups of a Parquet file, record batches of an
+//! Arrow file, and all of any other file.
 
 use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+
+use crate::error::Error;
 
 /// One of several disjoint parts of a job's inputs. The outputs of all, in order, are the output of
 /// the whole.
@@ -19,11 +22,33 @@ use serde::{Deserialize, Serialize};
 /// assert_eq!(Shard::new(0, 8), None);
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "Unchecked")]
 pub struct Shard {
     pub(crate) number: u32,
     pub(crate) count: u32,
     /// Cuts that are known already, which saves scanning a file up to them.
     pub(crate) cuts: Vec<Cut>,
+}
+
+/// A shard as it was stored, which may be no part of anything.
+#[derive(Deserialize)]
+struct Unchecked {
+    number: u32,
+    count: u32,
+    cuts: Vec<Cut>,
+}
+
+impl TryFrom<Unchecked> for Shard {
+    type Error = Error;
+
+    fn try_from(Unchecked { number, count, cuts }: Unchecked) -> Result<Shard, Error> {
+        let shard = Shard::new(number, count).ok_or_else(no_such_shard)?;
+        Ok(Shard { cuts, ..shard })
+    }
+}
+
+fn no_such_shard() -> Error {
+    Error::usage("a shard is I/N, with I from 1 to N")
 }
 
 /// The first border between records at or after some offset of an input.
@@ -57,12 +82,12 @@ impl fmt::Display for Shard {
 }
 
 impl FromStr for Shard {
-    type Err = crate::error::Error;
+    type Err = Error;
 
     fn from_str(text: &str) -> Result<Shard, Self::Err> {
         let shard = text
             .split_once('/')
             .and_then(|(number, count)| Shard::new(number.parse().ok()?, count.parse().ok()?));
-        shard.ok_or_else(|| Self::Err::usage("a shard is I/N, with I from 1 to N"))
+        shard.ok_or_else(no_such_shard)
     }
 }

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, Cursor, ErrorKind, Read};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use super::line::Rest;
@@ -112,10 +113,25 @@ pub(super) enum Stream {
     File(io::Take<File>),
     /// Anything else is read by a thread of its own, so that we can stop waiting for it.
     Pumped {
+        // In this order, because the thread ends only once nobody listens.
         blocks: Receiver<io::Result<Vec<u8>>>,
-        is_live: bool,
+        thread: PumpThread,
     },
     Ended,
+}
+
+/// Dropping it waits for the thread, unless that may be waiting for another program.
+pub(super) struct PumpThread {
+    handle: Option<JoinHandle<()>>,
+    is_live: bool,
+}
+
+impl Drop for PumpThread {
+    fn drop(&mut self) {
+        if let Some(handle) = self.handle.take().filter(|_| !self.is_live) {
+            _ = handle.join();
+        }
+    }
 }
 
 impl Stream {
@@ -125,12 +141,19 @@ impl Stream {
         feed: impl FnOnce(&Pump) -> io::Result<()> + Send + 'static,
     ) -> io::Result<Stream> {
         let (sender, blocks) = sync_channel(BLOCKS_AHEAD);
-        std::thread::Builder::new().spawn(move || {
+        let handle = std::thread::Builder::new().spawn(move || {
             let pump = Pump(sender);
             // An empty block marks the end, so that a thread that died cannot pass for one.
             _ = pump.0.send(feed(&pump).map(|()| Vec::new()));
         })?;
-        Ok(Stream::Pumped { blocks, is_live })
+        Ok(Stream::Pumped { blocks, thread: PumpThread { handle: Some(handle), is_live } })
+    }
+
+    /// Waits for the first `length` bytes, or as many as there are.
+    pub fn head(&mut self, length: usize, stop: &Cancel) -> io::Result<Vec<u8>> {
+        let mut head = Vec::new();
+        while self.fill(&mut head, length, CANCEL_POLL, stop)? == Rest::Paused {}
+        Ok(head)
     }
 
     /// Reads on until `buffer` holds at least `length` bytes, or the input ends. A live source is
@@ -142,22 +165,23 @@ impl Stream {
         patience: Duration,
         stop: &Cancel,
     ) -> io::Result<Rest> {
-        let (blocks, is_live) = match self {
+        let (blocks, thread) = match self {
             Stream::File(file) => {
                 let wanted = length.saturating_sub(buffer.len());
                 buffer.reserve_exact(wanted);
                 let read = file.take(wanted as u64).read_to_end(buffer)?;
                 return Ok(if read < wanted { Rest::None } else { Rest::Ready });
             }
-            Stream::Pumped { blocks, is_live } => (blocks, *is_live),
+            Stream::Pumped { blocks, thread } => (blocks, thread),
             Stream::Ended => return Ok(Rest::None),
         };
-        let deadline = is_live.then(|| Instant::now() + patience);
+        let deadline = thread.is_live.then(|| Instant::now() + patience);
         while buffer.len() < length && !stop.is_cancelled() {
             let left =
                 deadline.map_or(CANCEL_POLL, |deadline| deadline.saturating_duration_since(Instant::now()));
             match blocks.recv_timeout(left.min(CANCEL_POLL)) {
                 Ok(Ok(block)) if block.is_empty() => {
+                    thread.is_live = false;
                     *self = Stream::Ended;
                     return Ok(Rest::None);
                 }

@@ -2,10 +2,10 @@
 
 use super::chart::{Bar, Tone, bars, scaling_curves};
 use super::page::{escaped, fact_list, gallery, page, section};
-use super::units::{counted, duration, grouped, rounded};
 use crate::bench::Results;
 use crate::bench::results::{Ratio, Row, Samples};
 use crate::escape::printable;
+use crate::units::{counted, duration, grouped, rounded};
 
 /// The results as aligned tables.
 pub fn bench_text(results: &Results) -> String {

@@ -1,7 +1,7 @@
 //! Charts as inline SVG.
 
 use super::page::escaped;
-use super::units::{grouped, rounded};
+use crate::units::{grouped, rounded};
 
 const WIDTH: f64 = 520.0;
 const PLOT_HEIGHT: f64 = 150.0;

@@ -3,11 +3,11 @@
 use super::chart::{Bar, Tone, bars, histogram};
 use super::page::{escaped, fact_list, gallery, page, section};
 use super::text::facts;
-use super::units::grouped;
 use crate::grid::{Cell, Notation};
-use crate::jobs::Summary;
+use crate::run::Summary;
 use crate::solver::Status;
-use crate::stats::{Exhibit, Finding, Histogram, Picture};
+use crate::stats::{Example, Histogram, Picture};
+use crate::units::grouped;
 
 /// The summary as one self-contained web page, with charts, and the hardest and the faulty puzzles.
 /// The histogram of clues needs [`Settings::count_clues`](crate::jobs::Settings::count_clues).
@@ -16,11 +16,12 @@ pub fn html(summary: &Summary) -> String {
     let statuses = Status::ALL.iter().zip(stats.statuses).map(|(status, count)| {
         (status.name(), count, if status.has_solution() { Tone::Main } else { Tone::Bad })
     });
-    let findings =
-        Finding::ALL.iter().zip(stats.findings).map(|(finding, count)| (finding.name(), count, Tone::Bad));
+    let chart = summary.figures.as_ref().and_then(|figures| figures.chart(stats)).map(|(title, counts)| {
+        count_bars(title, counts.into_iter().map(|(name, count)| (name, count, Tone::Bad)))
+    });
     let charts = [
         count_bars("Statuses", statuses),
-        count_bars("Findings", findings.filter(|_| summary.command == "verify")),
+        chart.unwrap_or_default(),
         clue_chart(&stats.clues),
         guess_chart(&stats.guesses),
     ];
@@ -32,8 +33,8 @@ pub fn html(summary: &Summary) -> String {
     };
     let body = fact_list(&facts(summary))
         + &section("Overview", &gallery(charts))
-        + &section(&faulty, &gallery(stats.faulty.iter().map(exhibit)))
-        + &section("Hardest puzzles", &gallery(stats.hardest.iter().map(exhibit)));
+        + &section(&faulty, &gallery(stats.faulty.iter().map(example)))
+        + &section("Hardest puzzles", &gallery(stats.hardest.iter().map(example)));
     page(&format!("sudomill {}", summary.command), &body)
 }
 
@@ -62,23 +63,23 @@ fn guess_chart(guesses: &Histogram) -> String {
     if guesses.len() == 0 { String::new() } else { histogram("Puzzles by number of guesses", &buckets) }
 }
 
-fn exhibit(exhibit: &Exhibit) -> String {
-    let picture = match &exhibit.picture {
+fn example(example: &Example) -> String {
+    let picture = match &example.picture {
         Picture::None => String::new(),
         Picture::Board { notation, cells, marked } => board(*notation, cells, marked),
         Picture::Text(text) => format!("<pre>{}</pre>", escaped(text)),
     };
-    let heading = match exhibit.finding {
+    let heading = match example.finding {
         Some(finding) => format!("<b class=\"finding\">{finding}</b>"),
         None => format!(
             "<b>{} guess{}</b>",
-            grouped(exhibit.guesses),
-            if exhibit.guesses == 1 { "" } else { "es" }
+            grouped(example.guesses),
+            if example.guesses == 1 { "" } else { "es" }
         ),
     };
-    let (detail, file, line) = (escaped(&exhibit.detail), escaped(&exhibit.file), exhibit.line);
+    let (detail, file, line) = (escaped(&example.detail), escaped(&example.file), example.line);
     format!(
-        "<figure class=\"exhibit\">{picture}<figcaption>{heading}: {detail}<br><small>{file}:{line}</small></figcaption></figure>\n"
+        "<figure class=\"example\">{picture}<figcaption>{heading}: {detail}<br><small>{file}:{line}</small></figcaption></figure>\n"
     )
 }
 

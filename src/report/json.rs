@@ -2,9 +2,8 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::jobs::Summary;
-use crate::solver::Status;
-use crate::stats::{Finding, Grades, Histogram, Verdict};
+use crate::run::Summary;
+use crate::stats::Histogram;
 
 /// Fields may be added within a version. None is ever removed or given another meaning.
 const VERSION: u32 = 1;
@@ -22,8 +21,8 @@ pub fn json(summary: &Summary) -> String {
         "sudomill": env!("CARGO_PKG_VERSION"),
         "command": summary.command,
         "records": stats.records,
-        "statuses": counts(Status::ALL.iter().map(|status| status.name()).zip(stats.statuses)),
-        "findings": counts(Finding::ALL.iter().map(|finding| finding.name()).zip(stats.findings)),
+        "statuses": counts(stats.named_statuses()),
+        "findings": counts(stats.named_findings()),
         "seconds": summary.time.as_secs_f64(),
         "puzzles_per_second": summary.puzzles_per_second(),
         "threads": summary.threads,
@@ -39,17 +38,8 @@ pub fn json(summary: &Summary) -> String {
         "guesses": guesses,
         "inputs": summary.inputs,
     });
-    if summary.command == "dedupe" {
-        let duplicates = stats.findings[Finding::Duplicate as usize];
-        let (kept, overlap, references) = (stats.records - duplicates, stats.overlap, stats.references);
-        extend(
-            &mut object,
-            json!({ "kept": kept, "duplicates": duplicates, "overlap": overlap, "against_records": references }),
-        );
-    }
-    if let Some(scores) = &stats.scores {
-        extend(&mut object, grades(&scores.all));
-        object["groups"] = scores.groups.iter().map(|(name, group)| (name, grades(group))).collect();
+    if let Some(figures) = &summary.figures {
+        extend(&mut object, figures.json());
     }
     format!("{object:#}\n")
 }
@@ -64,19 +54,6 @@ pub(super) fn extend(object: &mut Value, more: Value) {
     if let (Value::Object(object), Value::Object(more)) = (object, more) {
         object.extend(more);
     }
-}
-
-fn grades(grades: &Grades) -> Value {
-    json!({
-        "answers": grades.answers(),
-        "correct": grades.count(Verdict::Correct),
-        "share_correct": grades.share_correct(),
-        "changed_givens": grades.count(Verdict::ChangedGivens),
-        "unreadable": grades.count(Verdict::Unreadable),
-        "blanks": grades.blanks,
-        "blanks_right": grades.blanks_right,
-        "cell_accuracy": grades.cell_accuracy(),
-    })
 }
 
 fn counts(counts: impl Iterator<Item = (&'static str, u64)>) -> Map<String, Value> {

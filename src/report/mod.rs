@@ -22,7 +22,6 @@ mod json;
 pub(crate) mod merge;
 mod page;
 mod text;
-mod units;
 
 pub use self::bench::{bench_html, bench_json, bench_text};
 pub use self::html::html;

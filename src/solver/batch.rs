@@ -81,23 +81,21 @@ impl Answers {
         (&mut self.answers, &mut self.solutions)
     }
 
-    /// Each answer without a solution, with its index and the room for one.
+    /// Each answer without a solution, with its index and the buffer for one.
     pub(super) fn unsolved(&mut self) -> impl Iterator<Item = (usize, &mut Answer, &mut [u8])> {
         let all =
             self.answers.iter_mut().zip(self.solutions.chunks_exact_mut(self.shape.cells())).enumerate();
         all.filter(|(_, (answer, _))| answer.solutions == 0)
-            .map(|(index, (answer, room))| (index, answer, room))
+            .map(|(index, (answer, buffer))| (index, answer, buffer))
     }
 
     pub fn all(&self) -> &[Answer] {
         &self.answers
     }
 
-    /// The solutions end to end, if every puzzle has just one to show, and the same status.
-    pub fn sole_solutions(&self) -> Option<&[u8]> {
-        let end = self.answers.first().map(|first| first.end).filter(|&end| end != End::GaveUp)?;
-        let is_sole = |answer: &Answer| (answer.solutions == 1) & (answer.end == end);
-        self.answers.iter().all(is_sole).then(|| &self.solutions[..self.answers.len() * self.shape.cells()])
+    /// A board for each puzzle, end to end. Only those that [`Self::solution`] gives are solutions.
+    pub fn boards(&self) -> &[u8] {
+        &self.solutions
     }
 
     #[inline]

@@ -1,12 +1,12 @@
 //! Counters that each batch keeps for itself, and that add up to those of a run.
 
 mod histogram;
-mod scores;
 
+use std::fmt::Debug;
+use std::panic::RefUnwindSafe;
 use std::time::Duration;
 
 pub(crate) use self::histogram::Histogram;
-pub(crate) use self::scores::{Grade, Grades, Scores, Verdict};
 use crate::grid::{Cell, Notation};
 use crate::names::named_enum;
 use crate::solver::Status;
@@ -31,7 +31,7 @@ named_enum! {
 
 /// A record worth showing.
 #[derive(Clone, Debug)]
-pub(crate) struct Exhibit {
+pub(crate) struct Example {
     /// Safe to print. Empty until the batch's place in the input is known.
     pub file: String,
     pub line: u64,
@@ -42,9 +42,9 @@ pub(crate) struct Exhibit {
     pub picture: Picture,
 }
 
-impl Exhibit {
-    pub fn of_finding(line: u64, finding: Finding, detail: String, picture: Picture) -> Exhibit {
-        Exhibit { file: String::new(), line, finding: Some(finding), detail, guesses: 0, picture }
+impl Example {
+    pub fn of_finding(line: u64, finding: Finding, detail: String, picture: Picture) -> Example {
+        Example { file: String::new(), line, finding: Some(finding), detail, guesses: 0, picture }
     }
 
     #[cold]
@@ -54,9 +54,9 @@ impl Exhibit {
         cells: &[u8],
         status: Status,
         guesses: u64,
-    ) -> Exhibit {
+    ) -> Example {
         let picture = Picture::Board { notation, cells: cells.to_vec(), marked: Vec::new() };
-        Exhibit { file: String::new(), line, finding: None, detail: status.to_string(), guesses, picture }
+        Example { file: String::new(), line, finding: None, detail: status.to_string(), guesses, picture }
     }
 }
 
@@ -85,6 +85,25 @@ pub(crate) struct Times {
     pub write: Duration,
 }
 
+/// A label, and what a summary says beside it.
+pub(crate) type Fact = (&'static str, String);
+
+/// What one command adds to the summary that all have.
+pub(crate) trait Figures: Debug + Send + Sync + RefUnwindSafe {
+    /// An object whose members join those of the summary's JSON.
+    fn json(&self) -> serde_json::Value {
+        serde_json::Value::Null
+    }
+
+    fn facts(&self, stats: &Stats) -> Vec<Fact>;
+
+    /// A title, and counts of what went wrong, to draw as bars.
+    fn chart(&self, _: &Stats) -> Option<(&'static str, Vec<(&'static str, u64)>)> {
+        None
+    }
+}
+
+/// What every command counts.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Stats {
     pub records: u64,
@@ -94,44 +113,33 @@ pub(crate) struct Stats {
     /// Kept only when asked for.
     pub clues: Histogram,
     /// Most guesses first; the earlier of two equals first.
-    pub hardest: Vec<Exhibit>,
+    pub hardest: Vec<Example>,
     /// The first faulty records.
-    pub faulty: Vec<Exhibit>,
-    /// Only from `score`.
-    pub scores: Option<Scores>,
-    /// The records of the files that `dedupe` compares with, and the duplicates that repeat one.
-    pub references: u64,
-    pub overlap: u64,
+    pub faulty: Vec<Example>,
     pub times: Times,
 }
 
 impl Stats {
-    /// Counts a puzzle that comes after all others so far.
-    #[inline(always)]
-    pub fn add_searched(
-        &mut self,
-        line: u64,
-        notation: Notation,
-        cells: &[u8],
-        status: Status,
-        guesses: u64,
-    ) {
-        self.statuses[status as usize] += 1;
-        self.add_guesses(guesses, || Exhibit::of_hard_puzzle(line, notation, cells, status, guesses));
+    pub fn named_findings(&self) -> impl Iterator<Item = (&'static str, u64)> {
+        Finding::ALL.iter().map(|finding| finding.name()).zip(self.findings)
     }
 
-    /// The same without its status, for those who count that in bulk.
+    pub fn named_statuses(&self) -> impl Iterator<Item = (&'static str, u64)> {
+        Status::ALL.iter().map(|status| status.name()).zip(self.statuses)
+    }
+
+    /// Counts the guesses of a puzzle that comes after all others so far.
     #[inline(always)]
-    pub fn add_guesses(&mut self, guesses: u64, exhibit: impl FnOnce() -> Exhibit) {
+    pub fn add_guesses(&mut self, guesses: u64, example: impl FnOnce() -> Example) {
         self.guesses.add(guesses);
         if self.hardest.get(HARDEST_SHOWN - 1).is_none_or(|least| guesses > least.guesses) {
-            self.add_hard(exhibit());
+            self.add_hard(example());
         }
     }
 
-    fn add_hard(&mut self, exhibit: Exhibit) {
+    fn add_hard(&mut self, example: Example) {
         self.hardest
-            .insert(self.hardest.partition_point(|harder| harder.guesses >= exhibit.guesses), exhibit);
+            .insert(self.hardest.partition_point(|harder| harder.guesses >= example.guesses), example);
         self.hardest.truncate(HARDEST_SHOWN);
     }
 
@@ -143,10 +151,7 @@ impl Stats {
         self.findings.iter_mut().zip(later.findings).for_each(add);
         self.guesses.merge(&later.guesses);
         self.clues.merge(&later.clues);
-        later.scores.into_iter().for_each(|scores| self.scores.get_or_insert_default().merge(scores));
-        self.references += later.references;
-        self.overlap += later.overlap;
-        later.hardest.into_iter().for_each(|exhibit| self.add_hard(exhibit));
+        later.hardest.into_iter().for_each(|example| self.add_hard(example));
         self.faulty.extend(later.faulty.into_iter().take(FAULTS_SHOWN - self.faulty.len()));
         let Times { read, parse, solve, format, write } = &mut self.times;
         *read += later.times.read;

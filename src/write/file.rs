@@ -70,6 +70,11 @@ impl OutputFile {
         Ok(OutputFile { file, staging: Some(Staging { temporary, target }) })
     }
 
+    /// Whether it is a new file of our own, rather than a device or a FIFO.
+    pub fn is_staged(&self) -> bool {
+        self.staging.is_some()
+    }
+
     /// Before a file replaces another it must be on the disk, or a crash could lose both.
     pub fn sync_if_replacing(&self) -> io::Result<()> {
         match &self.staging {

@@ -1,132 +1,131 @@
-//! One row in the making, in any of the formats that have columns.
+//! A row's own fields, as an output carries them.
 
-use super::page::{Page, Values};
-use super::{Columns, Format, csv, jsonl};
+use std::ops::Range;
+
+use serde::de::IgnoredAny;
+
+use super::formats::is_formula;
 use crate::grid::Notation;
-use crate::read::{Field, Kind};
+use crate::table::{Batch, FieldList, Kind, Place, RecordFields, Results, Schema, Value};
 
-/// One result of a job, for one record.
-#[derive(Clone, Copy)]
-pub(crate) enum Value<'a> {
-    Null,
-    Board(&'a [u8]),
-    Text(&'a str),
-    Number(u64),
-    Bool(bool),
-}
-
-/// Writes a row that has results only.
-pub(crate) fn write_results(columns: &Columns, notation: Notation, values: &[Value<'_>], page: &mut Page) {
-    let mut room = Vec::new();
-    let mut row = Row::new(columns, notation, 0, page, &mut room);
-    columns.bare_result_names().zip(values).for_each(|(name, value)| row.value(&jsonl::key(name), *value));
-    row.end();
-}
-
-/// In the text formats every field is followed by a comma, and `end` takes the last one back.
-/// Keys matter only to JSON.
+/// The fields of the record that a row belongs to, with any boards that the job put in their place.
 pub(super) struct Row<'a> {
-    columns: &'a Columns,
-    notation: Notation,
-    page: &'a mut Page,
-    /// Where the row starts in the page's bytes, and which of its columns is next.
-    start: usize,
-    column: usize,
-    /// For spelling a board in.
-    room: &'a mut Vec<u8>,
+    schema: &'a Schema,
+    fields: RecordFields<'a>,
+    puzzle: Option<&'a [u8]>,
+    solution: Option<&'a [u8]>,
 }
 
 impl<'a> Row<'a> {
-    #[inline]
-    pub fn new(
-        columns: &'a Columns,
-        notation: Notation,
-        line: u64,
-        page: &'a mut Page,
-        room: &'a mut Vec<u8>,
-    ) -> Self {
-        if columns.format() == Format::Parquet {
-            page.records.push(line as u32);
-        }
-        Row { columns, notation, start: page.bytes.len(), page, column: 0, room }
-    }
-
-    #[inline]
-    fn next_column(&mut self) -> &mut Values {
-        if self.page.columns.len() == self.column {
-            self.page.columns.push(Values::default());
-        }
-        self.column += 1;
-        &mut self.page.columns[self.column - 1]
-    }
-
-    fn put(&mut self, key: &[u8], kind: Kind, text: &[u8]) {
-        let (out, is_null) =
-            (&mut self.page.bytes, kind == Kind::Absent || kind == Kind::Json && text == b"null");
-        match self.columns.format() {
-            Format::Parquet if is_null => return self.next_column().push_null(),
-            Format::Parquet => return self.next_column().push_text(|out| out.extend_from_slice(text)),
-            Format::Jsonl if kind == Kind::Absent => return,
-            Format::Jsonl => {
-                out.extend((out.len() == self.start).then_some(b'{'));
-                out.extend(key);
-                if kind == Kind::Json { jsonl::write_raw(text, out) } else { jsonl::write_string(text, out) }
-            }
-            _ if is_null => {}
-            _ => csv::write_cell(text, self.columns.guard(kind == Kind::Cell), out),
-        }
-        out.push(b',');
-    }
-
-    fn board(&mut self, key: &[u8], cells: &[u8]) {
-        let mut text = std::mem::take(self.room);
-        text.clear();
-        self.notation.spell(cells, &mut text);
-        self.put(key, Kind::Text, &text);
-        *self.room = text;
-    }
-
-    #[inline]
-    pub fn field(&mut self, key: &[u8], field: &Field<'_>) {
-        let size = self.notation.shape.cells();
-        if field.kind == Kind::Board && (field.text.len() != size || csv::is_formula(&field.text)) {
-            let mut cells = vec![0; size];
-            if self.notation.read(&field.text, &mut cells).is_ok() {
-                return self.board(key, &cells);
-            }
-        }
-        self.put(key, field.kind, &field.text);
-    }
-
     #[inline(always)]
-    pub fn value(&mut self, key: &[u8], value: Value<'_>) {
-        let (notation, is_typed) = (self.notation, self.columns.format() == Format::Parquet);
-        match value {
-            Value::Board(cells) if is_typed => self.next_column().push_text(|out| notation.spell(cells, out)),
-            Value::Text(text) if is_typed => self.next_column().push_text(|out| out.extend(text.as_bytes())),
-            Value::Null if is_typed => self.next_column().push_null(),
-            Value::Number(number) if is_typed => self.next_column().push_number(number as i64),
-            Value::Bool(yes) if is_typed => self.next_column().push_number(yes.into()),
-            Value::Null => self.put(key, Kind::Json, b"null"),
-            Value::Board(cells) => self.board(key, cells),
-            Value::Text(text) => self.put(key, Kind::Text, text.as_bytes()),
-            Value::Number(number) => self.put(key, Kind::Json, itoa::Buffer::new().format(number).as_bytes()),
-            Value::Bool(yes) => self.put(key, Kind::Json, if yes { b"true" } else { b"false" }),
+    pub fn new(batch: &'a Batch, results: &Results<'a>, row: usize) -> Self {
+        Row {
+            schema: &batch.source.schema,
+            fields: batch.fields(results.rows.record(row)),
+            puzzle: results.puzzles.and_then(|boards| boards.get(row)),
+            solution: results.solutions.and_then(|boards| boards.get(row)),
         }
     }
 
-    #[inline]
-    pub fn end(self) {
-        let out = &mut self.page.bytes;
-        let ending: &[u8] = match (self.columns.format(), out.len() - self.start) {
-            (Format::Parquet, _) => return,
-            (Format::Jsonl, 0) => b"{}\n",
-            (Format::Jsonl, _) => b"}\n",
-            // An empty line would be no row at all.
-            (_, 0 | 1) => b"\"\"\n",
-            _ => b"\n",
+    /// Never of the kind `Digits`. `buffer` is for a value that has to be written anew.
+    #[inline(always)]
+    pub fn field<'b>(&self, at: usize, buffer: &'b mut Vec<u8>) -> Value<'b>
+    where
+        'a: 'b,
+    {
+        let value = self.fields.value(at);
+        let is_as_it_came = match value.kind {
+            Kind::Digits => false,
+            Kind::Board => value.text.len() == self.schema.notation.shape.cells() && !is_formula(value.text),
+            _ => true,
         };
-        out.truncate(self.start.max(out.len().saturating_sub(1)));
-        out.extend(ending);
+        if is_as_it_came && self.puzzle.is_none() { value } else { self.rewritten(Some(at), value, buffer) }
     }
+
+    /// The named fields that the start of the source did not have.
+    #[inline(always)]
+    pub fn for_each_late(&self, buffer: &mut Vec<u8>, mut visit: impl FnMut(&'a str, Value<'_>)) {
+        for (name, value) in self.fields.late() {
+            match self.solution.filter(|_| name == Schema::SOLUTION) {
+                Some(board) => {
+                    visit(name, Value::new(Kind::Text, self.schema.notation.to_text(board).as_bytes()))
+                }
+                None => visit(name, self.rewritten(None, value, buffer)),
+            }
+        }
+    }
+
+    /// The cells of a table's row beyond its header, up to the last that is not empty.
+    #[inline(always)]
+    pub fn extra_cells(&self) -> Range<usize> {
+        let all = self.schema.names.len()..self.fields.len();
+        all.start..all.clone().rfind(|&at| !self.fields.value(at).text.is_empty()).map_or(0, |last| last + 1)
+    }
+
+    /// The board that the job put into this column, and where that board starts.
+    pub fn replacement(&self, at: usize) -> Option<(&'a [u8], Place)> {
+        let places = [(self.puzzle, Some(self.schema.puzzle)), (self.solution, self.schema.solution)];
+        places
+            .into_iter()
+            .filter_map(|(board, place)| board.zip(place))
+            .find(|(_, place)| self.schema.columns_of(*place).contains(&at))
+    }
+
+    #[inline(never)]
+    fn rewritten<'b>(&self, at: Option<usize>, mut value: Value<'b>, buffer: &'b mut Vec<u8>) -> Value<'b> {
+        let (notation, mut cells) = (self.schema.notation, [0; 625]);
+        let cells = &mut cells[..notation.shape.cells()];
+        buffer.clear();
+        let replaced = at.and_then(|at| Some((at, self.replacement(at)?))).map(|(at, (board, place))| {
+            let columns = self.schema.columns_of(place);
+            let has_dots = columns.clone().any(|at| self.fields.value(at).text.contains(&b'.'));
+            let width = board.len() / columns.len();
+            let blank = if has_dots || value.kind == Kind::Digits || notation.value(b'0') != Some(0) {
+                b'.'
+            } else {
+                b'0'
+            };
+            replace(value, &board[(at - columns.start) * width..][..width], notation, blank, buffer)
+        });
+        let (kind, text) = replaced.map_or((value.kind, value.text), |kind| (kind, buffer));
+        let is_irregular =
+            kind == Kind::Digits || kind == Kind::Board && (text.len() != cells.len() || is_formula(text));
+        if is_irregular && self.schema.read_value(Value::new(kind, text), cells).is_ok() {
+            buffer.clear();
+            notation.format(cells, buffer);
+            return Value::new(Kind::Text, buffer);
+        }
+        if kind == Kind::Digits {
+            // Writing to memory cannot fail.
+            _ = serde_json::to_writer(&mut *buffer, value.text);
+            return Value::new(Kind::Json, buffer);
+        }
+        if let Some(kind) = replaced {
+            value = Value::new(kind, buffer);
+        }
+        value
+    }
+}
+
+/// Writes other cells in a field's place, with its punctuation as far as that is plain. Returns their kind.
+fn replace(old: Value<'_>, cells: &[u8], notation: Notation, blank: u8, out: &mut Vec<u8>) -> Kind {
+    let symbol = |&digit: &u8| if digit == 0 { blank } else { notation.symbol(digit) };
+    let is_cell = |byte: &u8| notation.value(*byte).is_some();
+    if !matches!(old.kind, Kind::Absent | Kind::Digits)
+        && old.text.iter().filter(|byte| is_cell(byte)).count() == cells.len()
+    {
+        out.extend_from_slice(old.text);
+        out.iter_mut()
+            .filter(|byte| is_cell(byte))
+            .zip(cells)
+            .for_each(|(byte, digit)| *byte = symbol(digit));
+        // A whole board as a number would lose its leading zeros, and a blank may land outside its quotes.
+        let is_number = cells.len() > 1 && out[0].is_ascii_digit();
+        if old.kind != Kind::Json || !is_number && serde_json::from_slice::<IgnoredAny>(out).is_ok() {
+            return old.kind;
+        }
+        out.clear();
+    }
+    out.extend(cells.iter().map(symbol));
+    Kind::Text
 }

@@ -1,12 +1,12 @@
 //! Where output goes.
 
-use std::fs;
-use std::io::{self, Write};
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use super::compress::Compressor;
 use super::file::{OutputFile, unfinished};
-use crate::error::{Error, Result};
+use crate::error::{Cause, Error, Result};
 
 /// Where a job's results go.
 ///
@@ -40,9 +40,7 @@ impl Output {
             Output::Path(path) => fs::metadata(path).ok(),
             #[cfg(unix)]
             Output::Stdout => {
-                fs::File::from(std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned().ok()?)
-                    .metadata()
-                    .ok()
+                File::from(std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned().ok()?).metadata().ok()
             }
             _ => None,
         }
@@ -51,54 +49,95 @@ impl Output {
 
 /// An open [`Output`]. Dropping it before [`commit_all`] leaves nothing behind.
 pub(crate) struct Sink {
-    output: Output,
+    pub(super) output: Output,
+    /// How many may work on its encoding.
+    #[cfg_attr(not(feature = "parquet"), allow(dead_code))]
+    pub(super) threads: usize,
     compressor: Option<Compressor>,
     file: Option<OutputFile>,
+    /// Holds back what is written, until the header that has to go before it is known.
+    spool: Option<File>,
 }
 
 impl Sink {
-    pub fn open(output: &Output) -> Result<Sink> {
-        let mut sink = Sink { output: output.clone(), compressor: None, file: None };
+    pub fn open(output: &Output, threads: usize) -> Result<Sink> {
+        let mut sink = Sink { output: output.clone(), threads, compressor: None, file: None, spool: None };
         if let Some(path) = output.path() {
-            let file = OutputFile::create(path).map_err(|cause| sink.failed(&cause))?;
-            sink.compressor = Compressor::for_path(path, &file.file).map_err(|cause| sink.failed(&cause))?;
+            let file = OutputFile::create(path).map_err(|cause| sink.failed(cause))?;
+            sink.compressor =
+                Compressor::for_path(path, &file.file, threads).map_err(|cause| sink.failed(cause))?;
             sink.file = Some(file);
         }
         Ok(sink)
     }
 
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        let outcome = match (&mut self.compressor, &mut self.file) {
+        self.try_write(bytes).map_err(|cause| self.failed(cause))
+    }
+
+    fn try_write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        match (&mut self.spool, &mut self.compressor, &mut self.file) {
             _ if bytes.is_empty() || self.output == Output::Discard => Ok(()),
-            (Some(compressor), _) => compressor.write(bytes),
-            (None, Some(output)) => output.file.write_all(bytes),
-            (None, None) => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
+            (Some(spool), ..) => spool.write_all(bytes),
+            (_, Some(compressor), _) => compressor.write(bytes),
+            (.., Some(output)) => output.file.write_all(bytes),
+            _ => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
+        }
+    }
+
+    /// Leaves so many bytes at the start for [`Self::write_header`].
+    pub(super) fn reserve_header(&mut self, length: usize) -> Result<()> {
+        if self.compressor.is_none() && self.file.as_ref().is_some_and(OutputFile::is_staged) {
+            return self.write(&vec![0; length]);
+        }
+        self.spool =
+            Some(tempfile::tempfile().map_err(|cause| Error::io("write", "a temporary file", cause))?);
+        Ok(())
+    }
+
+    /// Nothing may be written after it.
+    pub(super) fn write_header(&mut self, header: &[u8]) -> Result<()> {
+        let mut write = || {
+            let Some(mut spool) = self.spool.take() else {
+                self.file.iter_mut().try_for_each(|output| output.file.rewind())?;
+                return self.try_write(header);
+            };
+            self.try_write(header)?;
+            spool.rewind()?;
+            let mut block = vec![0; 256 << 10];
+            while let length @ 1.. = spool.read(&mut block)? {
+                self.try_write(&block[..length])?;
+            }
+            Ok(())
         };
-        outcome.map_err(|cause| self.failed(&cause))
+        write().map_err(|cause| self.failed(cause))
     }
 
     /// Ends the output. All that can still fail is its renaming.
     pub fn finish(&mut self) -> Result<()> {
         let outcome = self.compressor.take().map_or(Ok(()), Compressor::finish);
         let outcome = outcome.and_then(|()| self.file.as_ref().map_or(Ok(()), OutputFile::sync_if_replacing));
-        outcome.map_err(|cause| self.failed(&cause))
+        outcome.map_err(|cause| self.failed(cause))
     }
 
     /// The error for results that its format cannot hold.
-    pub(super) fn unwritable(&self, cause: &dyn std::error::Error) -> Error {
-        Error::usage(format_args!("cannot write {}: {cause}", self.output.name()))
+    pub(super) fn unwritable(&self, cause: impl Into<Cause>) -> Error {
+        Error::unwritable(self.output.name(), cause.into())
     }
 
-    fn failed(&self, cause: &io::Error) -> Error {
+    fn failed(&self, cause: io::Error) -> Error {
         Error::io("write", self.output.name(), cause)
     }
 }
 
 /// Gives finished outputs their names, with no signal coming between them.
 pub(crate) fn commit_all(sinks: &mut [Sink]) -> Result<()> {
+    if sinks.is_empty() {
+        return Ok(());
+    }
     let mut unfinished = unfinished();
     sinks.iter_mut().try_for_each(|sink| {
         let outcome = sink.file.as_mut().map_or(Ok(()), |file| file.commit(&mut unfinished));
-        outcome.map_err(|cause| sink.failed(&cause))
+        outcome.map_err(|cause| sink.failed(cause))
     })
 }

@@ -20,15 +20,16 @@ fn verify_says_when_it_cannot_pair_the_solutions() {
 fn a_name_that_promises_another_format_draws_a_warning() {
     let folder = Folder::with(format!("id,puzzle\n1,{PUZZLE}\n"));
     folder
-        .run("solve in -o out.json.gz")
+        .run("solve in -o out.xlsx.gz")
         .gives(0, "")
-        .says("out.json.gz: warning: .json is no output format");
+        .says("out.xlsx.gz: warning: .xlsx is no output format");
     folder
         .run("dedupe in -o out.jsonl")
         .gives(0, "")
         .says("out.jsonl: warning: the records keep their layout");
     for fitting in [
-        "solve in -o out.json --format jsonl",
+        "solve in -o out.xlsx --format jsonl",
+        "solve in -o out.json",
         "dedupe in -o out.csv",
         "dedupe in -o out.jsonl --format jsonl",
     ] {

@@ -87,8 +87,8 @@ fn a_container_is_refused_even_if_puzzles_show_in_it() {
     let tar = format!("{:\0<257}{:\0<255}{}", "a.txt", "ustar", puzzle_lines(5));
     run("solve", gzip(&tar)).fails("a tar archive");
     run("solve", [b"\x80\x04\x95\n", PUZZLE.as_bytes()].concat()).fails("a Python pickle");
-    run("solve", format!("ARROW1\0\0\n{PUZZLE}\n")).fails("save it as Parquet");
-    run("solve", b"\x93NUMPY\x01\0").fails("a NumPy array");
+    run("solve", format!("ARROW1\0\0\n{PUZZLE}\n")).fails("Arrow");
+    run("solve", b"\x93NUMPY\x01\0").fails("NumPy");
     run("convert", zip(&[("a.tar", &tar), ("b", PUZZLE)], false)).gives(0, &format!("{PUZZLE}\n"));
 }
 

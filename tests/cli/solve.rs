@@ -134,7 +134,8 @@ fn files_and_standard_input_are_read_in_order() {
 fn an_unreadable_input_fails_before_any_work() {
     let folder = Folder::with(PUZZLE);
     folder.run("solve in missing").gives(2, "").says("cannot read missing: No such file");
-    folder.run("solve in .").gives(2, "").says("cannot read .: is a directory");
+    std::fs::create_dir(folder.path("empty")).unwrap();
+    folder.run("solve in empty").gives(2, "").says("empty: the directory holds no data files");
 }
 
 #[test]

@@ -84,6 +84,8 @@ class Folder:
             return f"with other options ({', '.join(changed)})"
         if shards not in (None, len(manifest["shards"])):
             return f"with other options ({len(manifest['shards'])} shards)"
+        if len(self._inputs()) != len(manifest["inputs"]):
+            return "from other input (a directory has gained or lost files)"
         for path, known in zip(self._inputs(), manifest["inputs"], strict=True):
             if not _stamp(path).items() <= known.items() and _digest(path) != known["sha256"]:
                 return f"from other input ({path!r} has changed)"
@@ -116,7 +118,7 @@ class Folder:
                     os.remove(os.path.join(self.path, name))
 
     def _inputs(self) -> list[str]:
-        return [os.path.join(self.working_directory, path) for path in self.job["inputs"]]
+        return _native.data_files([os.path.join(self.working_directory, path) for path in self.job["inputs"]])
 
     def _read(self, name: str) -> dict[str, Any] | None:
         path = os.path.join(self.path, "_sudomill", f"{name}.json")

@@ -37,7 +37,7 @@ pub fn parse_size(text: &str) -> Result<Shape, &'static str> {
 
 #[derive(Args)]
 pub struct InputFlags {
-    /// Files to read, in any layout. None, or -, is standard input
+    /// Files or directories to read, in any layout. None, or -, is standard input
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
 
@@ -120,7 +120,10 @@ impl OutputFlags {
             let by_extension =
                 path.as_deref().map(Format::for_path).filter(|&format| format != Format::Lines);
             let format = self.format.or(by_extension).unwrap_or(Format::Csv);
-            ensure!(format == Format::Csv, "--spreadsheet writes CSV, not {format}");
+            ensure!(
+                matches!(format, Format::Csv | Format::Tsv),
+                "--spreadsheet writes CSV or TSV, not {format}"
+            );
             (settings.format, settings.spreadsheet) = (Some(format), true);
         }
         settings.output = path.map_or(Output::Stdout, Output::Path);

@@ -37,7 +37,9 @@ pub fn run(arguments: Vec<OsString>) -> u8 {
         Ok(false) => BAD_RECORDS,
         Err(error) if is_closed_pipe(&error) => when_pipe_closes,
         Err(error) => {
-            _ = writeln!(std::io::stderr(), "sudomill: {error:#}");
+            // A job's message names its cause already.
+            let message = if error.is::<jobs::Error>() { error.to_string() } else { format!("{error:#}") };
+            _ = writeln!(std::io::stderr(), "sudomill: {message}");
             FAILED
         }
     }

@@ -6,11 +6,12 @@ mod runs;
 use self::names::{PUZZLE_NAMES, SOLUTION_NAMES, SURE_PUZZLE_NAMES, mentions_puzzles, rank};
 pub(super) use self::names::{is_puzzle_name, is_solution_name};
 use super::ReadOptions;
-use super::fields::{Field, Place, Schema, column_named};
+use super::fields::Field;
 use super::line::trim;
 use super::look::Look;
 use crate::escape::excerpt;
 use crate::grid::Notation;
+use crate::table::{Place, Schema, column_named};
 
 /// What the first rows of a column hold.
 #[derive(Clone, Copy, Default)]

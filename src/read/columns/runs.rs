@@ -4,8 +4,8 @@
 
 use super::Choice;
 use crate::grid::find_clash;
-use crate::read::fields::Place;
 use crate::read::line::trim;
+use crate::table::Place;
 
 /// Neighbouring columns that could be a board, and how many rows have one without a clash there.
 struct Run {

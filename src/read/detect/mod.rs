@@ -8,11 +8,11 @@ mod trial;
 use self::detector::Detector;
 pub(super) use self::trial::Trial;
 use super::ReadOptions;
-use super::columns::{Sample, is_puzzle_name};
-use super::fields::{Field, Place, Schema};
-use super::layout::{Layout, rows, single};
-use super::line::{Rest, lines};
+use super::fields::Field;
+use super::layout::single;
+use super::line::Rest;
 use crate::grid::{Notation, Shape};
+use crate::table::Schema;
 
 /// The other sizes are many, so they get only this much of a large sample. It holds any one board.
 const GLANCE: usize = 32 << 10;
@@ -53,35 +53,21 @@ pub(super) fn detect_single(sample: &[u8], options: &ReadOptions) -> Trial {
         .unwrap_or_else(|| read_in(options.shape.unwrap_or_default().into()))
 }
 
-/// The layout of a typed table, from the names of its columns and the text of its first rows.
+/// The schema of a typed table, from its first rows. `schema_in` chooses the columns for a notation.
 pub(super) fn detect_rows(
-    kind: &'static str,
-    names: Vec<Vec<u8>>,
-    sample: &[u8],
+    rows: &[Vec<Field<'_>>],
     options: &ReadOptions,
-) -> Result<Box<dyn Layout>, String> {
-    let fields: Vec<Vec<Field<'_>>> =
-        lines(sample, Rest::None).map(|line| rows::fields_of(line.text)).collect();
-    let read_in = |notation| {
-        // With no board in sight, a name is still enough to call every row malformed.
-        let by_name = names.iter().position(|name| is_puzzle_name(name)).map(|column| Schema {
-            names: names.clone(),
-            puzzle: Place::Column(column),
-            ..Schema::with_names(notation, [])
-        });
-        let schema =
-            Sample { notation, names: Some(names.clone()), rows: &fields }.schema(options)?.or(by_name);
-        let schema =
-            schema.ok_or("no puzzle found in its columns; puzzles must be strings or lists, not numbers")?;
-        Ok(Trial::new(rows::candidate(kind, schema), sample, Rest::None))
-    };
-    let trial = in_any_shape(options, read_in)
-        .map_or_else(|| read_in(options.shape.unwrap_or_default().into()), Ok)?;
-    Ok(trial.candidate.layout)
+    schema_in: impl Fn(Notation) -> Result<Schema, String>,
+) -> Result<Trial<Schema>, String> {
+    let read_in = |notation| Ok(Trial::of_rows(schema_in(notation)?, rows));
+    in_any_shape(options, read_in).map_or_else(|| read_in(options.shape.unwrap_or_default().into()), Ok)
 }
 
 /// The first shape in which there are puzzles.
-fn in_any_shape(options: &ReadOptions, read_in: impl Fn(Notation) -> Result<Trial, String>) -> Option<Trial> {
+fn in_any_shape<C>(
+    options: &ReadOptions,
+    read_in: impl Fn(Notation) -> Result<Trial<C>, String>,
+) -> Option<Trial<C>> {
     let shapes = std::iter::once(options.shape.unwrap_or_default()).chain(other_shapes(options));
     shapes.filter_map(|shape| in_best_alphabet(shape, &read_in).ok()).find(|trial| trial.puzzles() > 0)
 }
@@ -93,12 +79,12 @@ fn other_shapes(options: &ReadOptions) -> impl Iterator<Item = Shape> {
 
 /// A hexadecimal board can also be read the usual way, with its zeros as blanks. So the alphabet
 /// that finds the most givens wins, provided that they do not clash.
-fn in_best_alphabet(
+fn in_best_alphabet<C>(
     shape: Shape,
-    read_in: impl Fn(Notation) -> Result<Trial, String>,
-) -> Result<Trial, String> {
+    read_in: impl Fn(Notation) -> Result<Trial<C>, String>,
+) -> Result<Trial<C>, String> {
     let merit =
-        |trial: &Trial| (trial.lawful, trial.puzzles(), if trial.lawful > 0 { trial.givens() } else { 0 });
+        |trial: &Trial<C>| (trial.lawful, trial.puzzles(), if trial.lawful > 0 { trial.givens() } else { 0 });
     let mut best = read_in(shape.into())?;
     for notation in Notation::all_for(shape).skip(1) {
         match read_in(notation) {

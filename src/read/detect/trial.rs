@@ -1,16 +1,18 @@
 //! How well one layout reads the start of a file.
 
 use crate::grid::{find_clash, givens_of};
-use crate::read::fields::Fields;
+use crate::read::fields::{Field, Fields};
 use crate::read::layout::{Candidate, Scan, paired};
 use crate::read::line::Rest;
 use crate::read::look::Look;
+use crate::table::{Fault, Schema};
 
 /// Records beyond these say nothing new.
 const TRIAL_RECORDS: usize = 128;
 
-pub(in crate::read) struct Trial {
-    pub candidate: Candidate,
+pub(in crate::read) struct Trial<C = Candidate> {
+    /// What is tried: a layout, or a schema for typed rows.
+    pub candidate: C,
     /// The boards that it finds, `None` for each malformed record.
     boards: Vec<Option<Vec<u8>>>,
     /// How many of the boards have no clash.
@@ -22,36 +24,39 @@ pub(in crate::read) struct Trial {
     pub(super) lawful_share: f64,
 }
 
-impl Trial {
-    pub(super) fn new(candidate: Candidate, sample: &[u8], rest: Rest) -> Trial {
-        let (layout, text) = (&*candidate.layout, &sample[candidate.preamble..]);
-        let (schema, shape) = (layout.schema(), layout.schema().notation.shape);
-        let (mut boards, mut lawful, mut damaged) = (Vec::new(), 0, 0);
-        let (mut intact_bytes, mut lawful_bytes) = (0, 0);
-        let mut scan = Scan::new(layout, text, rest);
-        for span in scan.by_ref().take(TRIAL_RECORDS) {
-            let (mut fields, mut cells) = (Fields::default(), vec![0; shape.cells()]);
-            let record = &text[span.start..span.end];
-            let outcome = layout.split(record, &mut fields);
-            if let Some(marks) = schema.read_marks(&fields) {
-                cells = givens_of(&marks).into();
-            } else if outcome.and_then(|()| schema.read(schema.puzzle, &fields, &mut cells)).is_err() {
-                let mut looks = fields.known.iter().map(|field| Look::of(schema.notation, &field.text));
-                damaged += usize::from(looks.any(|look| look != Look::Other));
-                boards.push(None);
-                continue;
-            }
-            intact_bytes += record.len();
-            if find_clash(shape, &cells).is_none() {
-                lawful += 1;
-                lawful_bytes += record.len();
-            }
-            boards.push(Some(cells));
-        }
-        let seen = if boards.len() == TRIAL_RECORDS { scan.at } else { text.len() } + candidate.preamble;
-        let [intact_share, lawful_share] =
-            [intact_bytes, lawful_bytes].map(|bytes| bytes as f64 / seen.max(1) as f64);
+impl Trial<Schema> {
+    pub(super) fn of_rows(schema: Schema, rows: &[Vec<Field<'_>>]) -> Self {
+        let mut trial = Trial::empty(());
+        rows.iter().for_each(|row| _ = trial.add(&schema, row, Ok(())));
+        trial.of(schema)
+    }
+}
+
+impl<C> Trial<C> {
+    fn empty(candidate: C) -> Self {
+        Trial { candidate, boards: Vec::new(), lawful: 0, damaged: 0, intact_share: 0.0, lawful_share: 0.0 }
+    }
+
+    fn of<D>(self, candidate: D) -> Trial<D> {
+        let Trial { boards, lawful, damaged, intact_share, lawful_share, .. } = self;
         Trial { candidate, boards, lawful, damaged, intact_share, lawful_share }
+    }
+
+    /// Counts a record, given how taking it apart went. If it has a board, returns whether that is lawful.
+    fn add(&mut self, schema: &Schema, fields: &Vec<Field<'_>>, outcome: Result<(), Fault>) -> Option<bool> {
+        let mut cells = vec![0; schema.notation.shape.cells()];
+        if let Some(marks) = schema.read_marks(fields) {
+            cells = givens_of(&marks).into();
+        } else if outcome.and_then(|()| schema.read(schema.puzzle, fields, &mut cells)).is_err() {
+            let mut looks = fields.iter().map(|field| Look::of(schema.notation, &field.text));
+            self.damaged += usize::from(looks.any(|look| look != Look::Other));
+            self.boards.push(None);
+            return None;
+        }
+        let is_lawful = find_clash(schema.notation.shape, &cells).is_none();
+        self.lawful += usize::from(is_lawful);
+        self.boards.push(Some(cells));
+        Some(is_lawful)
     }
 
     pub fn puzzles(&self) -> usize {
@@ -64,6 +69,32 @@ impl Trial {
 
     pub(super) fn givens(&self) -> usize {
         self.boards.iter().flatten().flatten().filter(|&&digit| digit != 0).count()
+    }
+
+    /// Whether the sample has anything that was meant as a puzzle.
+    pub fn is_plausible(&self) -> bool {
+        self.puzzles() > 0 || self.damaged > 0
+    }
+}
+
+impl Trial {
+    pub(super) fn new(candidate: Candidate, sample: &[u8], rest: Rest) -> Trial {
+        let (layout, text) = (&*candidate.layout, &sample[candidate.preamble..]);
+        let (mut trial, mut intact_bytes, mut lawful_bytes) = (Trial::empty(()), 0, 0);
+        let mut scan = Scan::new(layout, text, rest);
+        for span in scan.by_ref().take(TRIAL_RECORDS) {
+            let (record, mut fields) = (&text[span.start..span.end], Fields::default());
+            let outcome = layout.split(record, &mut fields);
+            if let Some(is_lawful) = trial.add(layout.schema(), &fields.known, outcome) {
+                intact_bytes += record.len();
+                lawful_bytes += if is_lawful { record.len() } else { 0 };
+            }
+        }
+        let seen =
+            if trial.boards.len() == TRIAL_RECORDS { scan.at } else { text.len() } + candidate.preamble;
+        trial.intact_share = intact_bytes as f64 / seen.max(1) as f64;
+        trial.lawful_share = lawful_bytes as f64 / seen.max(1) as f64;
+        trial.of(candidate)
     }
 
     /// Why what looks like solutions is not read as such, if that is so.
@@ -84,11 +115,6 @@ impl Trial {
     /// Whether reading further would only show more of the same.
     pub fn has_many_records(&self) -> bool {
         self.is_plausible() && self.boards.len() == TRIAL_RECORDS
-    }
-
-    /// Whether the sample has anything that was meant as a puzzle.
-    pub fn is_plausible(&self) -> bool {
-        self.puzzles() > 0 || self.damaged > 0
     }
 
     /// The earlier of the two, unless the later is clearly better.

@@ -4,21 +4,21 @@ pub(super) mod blocks;
 pub(super) mod json;
 pub(super) mod lines;
 pub(super) mod paired;
-pub(super) mod rows;
 pub(super) mod single;
 pub(super) mod table;
 pub(super) mod xml;
 
-use super::fields::{Fault, Fields, Schema};
+use super::fields::Fields;
 use super::line::{Rest, line_at};
 use crate::prefetch::prefetch_beyond;
+use crate::table::{Fault, FieldStore, Frame, Records, Schema};
 
 /// The longest record that is read.
-pub(crate) const MAX_RECORD: usize = 1 << 20;
+pub(super) const MAX_RECORD: usize = 1 << 20;
 
 /// A record's bytes within a text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Span {
+pub(super) struct Span {
     pub start: usize,
     /// Where the puzzle starts, after any title. Messages give this line.
     pub anchor: usize,
@@ -26,7 +26,7 @@ pub(crate) struct Span {
 }
 
 /// What a text starts with.
-pub(crate) enum Step {
+pub(super) enum Step {
     /// A record. What lies before its start belongs to none.
     Record(Span),
     /// This many bytes, at least one, that belong to no record.
@@ -38,30 +38,40 @@ pub(crate) enum Step {
 }
 
 /// Where a scan of nested data has got to.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Nesting {
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Nesting {
     pub depth: u32,
     /// A bit for each open bracket, the innermost lowest: set for a list that may hold records.
     pub lists: u64,
 }
 
-/// What turns some records into a file of the same layout.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Frame {
-    pub opening: Vec<u8>,
-    pub between: Vec<u8>,
-    pub closing: Vec<u8>,
-    /// Whether a record includes its line end, so that one without needs it added.
-    pub ends_lines: bool,
+/// A point between two records of a chunk.
+pub(super) struct Cursor {
+    pub at: usize,
+    /// The line ends before it.
+    pub line: u64,
+    /// No record is taken from here on.
+    pub end: usize,
+    pub nesting: Nesting,
 }
 
-impl Frame {
-    pub fn of_lines(header: &[u8]) -> Frame {
-        Frame { opening: header.to_vec(), ends_lines: true, ..Frame::default() }
+/// A record that [`Layout::read_intact`] has read.
+pub(super) struct Intact {
+    start: usize,
+    end: usize,
+    /// The line ends from the cursor up to its puzzle, and up to its end.
+    lines_before: usize,
+    lines: usize,
+}
+
+impl Intact {
+    #[inline(always)]
+    fn line(start: usize, end: usize) -> Intact {
+        Intact { start, end, lines_before: 0, lines: 1 }
     }
 }
 
-pub(crate) trait Layout: Send + Sync {
+pub(super) trait Layout: Send + Sync {
     /// For the summary.
     fn name(&self) -> String;
 
@@ -69,11 +79,6 @@ pub(crate) trait Layout: Send + Sync {
 
     /// Whether it is delimited text, whose cells another table takes unchanged.
     fn is_table(&self) -> bool {
-        false
-    }
-
-    /// Whether its text was made from typed columns, and is no file's own.
-    fn is_typed(&self) -> bool {
         false
     }
 
@@ -98,29 +103,33 @@ pub(crate) trait Layout: Send + Sync {
     /// Takes a record apart. After a fault, `fields` holds what could be saved.
     fn split<'a>(&self, record: &'a [u8], fields: &mut Fields<'a>) -> Result<(), Fault>;
 
-    /// A short cut through `step`, `split` and reading the puzzle, for a plain record of one line
-    /// at the start of `text`. Returns its length, or `None` to have it done the long way.
-    fn read_plain(&self, _text: &[u8], _cells: &mut [u8]) -> Option<usize> {
+    /// A short cut through `step`, `split` and reading the puzzle, for the usual record at the cursor.
+    /// It must give what those would. `None` has it done the long way.
+    fn read_intact(&self, _text: &[u8], _: &Cursor, _cells: &mut [u8], _: &mut FieldStore) -> Option<Intact> {
         None
     }
 
-    /// The like for the solution that a record supplies. Returns whether it has read one.
-    fn read_plain_solution(&self, _record: &[u8], _cells: &mut [u8]) -> bool {
-        false
-    }
-
-    /// Reads plain records for as long as they last and there is room, and notes the length of each.
-    /// Returns how many. As a method of the trait it gets `read_plain` inlined.
-    fn read_plain_run(&self, mut text: &[u8], boards: &mut [u8], lengths: &mut [u32]) -> usize {
-        let room = boards.chunks_exact_mut(self.schema().notation.shape.cells()).zip(lengths);
-        let read = room.map_while(|(cells, length)| {
-            prefetch_beyond(text, 0);
+    /// Adds up to `most` records with `read_intact`, and returns how many. It is a method of the trait
+    /// so that each layout gets a loop of its own, with `read_intact` inlined.
+    fn read_intact_run(&self, text: &[u8], cursor: &mut Cursor, records: &mut Records, most: usize) -> usize {
+        let mut here = Cursor { ..*cursor };
+        let count = records.push_intact(most, |cells, fields| {
+            if here.at >= here.end {
+                return None;
+            }
+            prefetch_beyond(text, here.at);
             prefetch_beyond(cells, 0);
-            *length = self.read_plain(text, cells)? as u32;
-            text = &text[*length as usize..];
-            Some(())
+            let record = self.read_intact(text, &here, cells, fields)?;
+            if record.end - here.at > MAX_RECORD {
+                return None;
+            }
+            let line = here.line + record.lines_before as u64;
+            here.at = record.end;
+            here.line += record.lines as u64;
+            Some((record.start..record.end, line))
         });
-        read.count()
+        *cursor = here;
+        count
     }
 }
 
@@ -134,9 +143,9 @@ fn step_by_line(text: &[u8], rest: Rest, is_record: impl Fn(&[u8]) -> bool) -> S
 }
 
 /// A walk through the records of a text.
-pub(crate) struct Scan<'a> {
-    layout: &'a dyn Layout,
-    text: &'a [u8],
+pub(super) struct Scan<'a> {
+    pub layout: &'a dyn Layout,
+    pub text: &'a [u8],
     rest: Rest,
     pub at: usize,
     pub nesting: Nesting,
@@ -148,6 +157,27 @@ impl<'a> Scan<'a> {
     pub fn new(layout: &'a dyn Layout, text: &'a [u8], rest: Rest) -> Self {
         Scan { layout, text, rest, at: 0, nesting: Nesting::default(), broken: None }
     }
+
+    /// Passes a record, which it returns, or something between two. `None` if it can go no further.
+    pub fn step(&mut self) -> Option<Option<Span>> {
+        let (at, mut nesting) = (self.at, self.nesting);
+        let (length, record) = match self.layout.step(&self.text[at..], self.rest, &mut nesting) {
+            Step::Record(span) => (span.end, Some(span)),
+            Step::Skip(length) => (length, None),
+            Step::NeedMore => return None,
+            Step::Broken(cause) => {
+                self.broken = Some(cause);
+                return None;
+            }
+        };
+        if length > MAX_RECORD + 2 {
+            self.broken = Some(too_long());
+            return None;
+        }
+        self.at += length;
+        self.nesting = nesting;
+        Some(record.map(|span| Span { start: at + span.start, anchor: at + span.anchor, end: at + span.end }))
+    }
 }
 
 impl Iterator for Scan<'_> {
@@ -155,29 +185,14 @@ impl Iterator for Scan<'_> {
 
     fn next(&mut self) -> Option<Span> {
         loop {
-            let (at, mut nesting) = (self.at, self.nesting);
-            let (length, record) = match self.layout.step(&self.text[at..], self.rest, &mut nesting) {
-                Step::Record(span) => (span.end, Some(span)),
-                Step::Skip(length) => (length, None),
-                Step::NeedMore => return None,
-                Step::Broken(cause) => {
-                    self.broken = Some(cause);
-                    return None;
-                }
-            };
-            if length > MAX_RECORD + 2 {
-                self.broken = Some(too_long());
-                return None;
-            }
-            (self.at, self.nesting) = (at + length, nesting);
-            if let Some(Span { start, anchor, end }) = record {
-                return Some(Span { start: at + start, anchor: at + anchor, end: at + end });
+            if let Some(record) = self.step()? {
+                return Some(record);
             }
         }
     }
 }
 
-pub(crate) fn too_long() -> String {
+pub(super) fn too_long() -> String {
     format!("this record is longer than the limit of {} MiB", MAX_RECORD >> 20)
 }
 

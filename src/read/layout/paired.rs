@@ -1,8 +1,9 @@
 //! Lines or blocks in which each puzzle is followed by its solution, as qqwing prints them.
 
-use super::{Candidate, Frame, Layout, Nesting, Scan, Span, Step};
-use crate::read::fields::{Fault, Field, Fields, Place, Schema};
+use super::{Candidate, Layout, Nesting, Scan, Span, Step};
+use crate::read::fields::{Field, Fields};
 use crate::read::line::Rest;
+use crate::table::{Fault, Frame, Place, Schema};
 
 struct Paired {
     inner: Box<dyn Layout>,

@@ -2,8 +2,9 @@
 
 use super::{Candidate, Layout, Nesting, Span, Step};
 use crate::grid::Notation;
-use crate::read::fields::{Fault, Field, Fields, Kind, Schema};
+use crate::read::fields::{Field, Fields};
 use crate::read::line::Rest;
+use crate::table::{Fault, Kind, Schema};
 
 struct Single(Schema);
 

@@ -3,11 +3,12 @@
 use quick_xml::Reader;
 use quick_xml::events::Event;
 
-use super::{Candidate, Frame, Layout, Nesting, Scan, Span, Step};
+use super::{Candidate, Layout, Nesting, Scan, Span, Step};
 use crate::escape::{decode, printable};
 use crate::grid::Notation;
-use crate::read::fields::{Fault, Field, Fields, Kind, Schema};
+use crate::read::fields::{Field, Fields};
 use crate::read::line::Rest;
+use crate::table::{Fault, Frame, Kind, Schema};
 
 /// The longest tag that can be read if it is not UTF-8.
 const LATIN_1_TAG: usize = 16 << 10;

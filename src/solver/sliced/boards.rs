@@ -22,7 +22,7 @@ const HALF_BYTE: [[u8; 9]; 9] = {
     table
 };
 
-/// Gives each lane the state of a puzzle. `packed` is room to work in.
+/// Gives each lane the state of a puzzle. `packed` is a buffer to work in.
 #[inline(always)]
 pub(super) fn load<V: Vector>(puzzles: &[[u8; 81]], packed: &mut Packed<V>, planes: &mut Planes<V>) {
     for (lane, cells) in puzzles.iter().enumerate() {

@@ -31,7 +31,36 @@ pub(super) struct Classifier {
 }
 
 impl Classifier {
+    #[inline]
     pub fn classify(self, line: &[u8]) -> Class {
+        self.classify_at_a_glance(line).unwrap_or_else(|| self.classify_in_full(line))
+    }
+
+    /// The class of the commonest lines: empty ones, compact rows, and titles of a few words.
+    #[inline]
+    fn classify_at_a_glance(self, line: &[u8]) -> Option<Class> {
+        let side = self.notation.shape.side();
+        let (mut cells, mut letters, mut spaces) = (0, 0, 0);
+        for &symbol in line {
+            match self.notation.value(symbol) {
+                Some(_) if symbol != b'-' => cells += 1,
+                None if symbol.is_ascii_alphabetic() => letters += 1,
+                None if symbol == b' ' => spaces += 1,
+                _ => return None,
+            }
+        }
+        match line.len() {
+            0 => Some(Class::Blank),
+            length if cells == length => (length == side).then_some(Class::Row),
+            _ => (cells < 3 * letters
+                && spaces + 1 < side
+                && !is_comment(trim(line))
+                && !is_move(trim(line), side))
+            .then_some(Class::Text),
+        }
+    }
+
+    pub(super) fn classify_in_full(self, line: &[u8]) -> Class {
         let (notation, side, text) = (self.notation, self.notation.shape.side(), trim(line));
         let is_row = |text| notation.read_row(text).is_ok();
         if is_rule(text) && !(self.dashes_are_blanks && !text.contains(&b'+') && is_row(text)) {

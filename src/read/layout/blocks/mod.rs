@@ -4,14 +4,16 @@
 //! record, and the blocks after it keep their place.
 
 mod class;
-mod cursor;
+mod finder;
+mod intact;
 
 use self::class::{Class, Classifier, SOLUTION_SECTION, fields, is_empty_row};
-use self::cursor::Cursor;
-use super::{Candidate, Frame, Layout, Nesting, Step};
+use self::finder::BlockFinder;
+use super::{Candidate, Cursor, Intact, Layout, Nesting, Step};
 use crate::grid::{Flaw, Notation};
-use crate::read::fields::{Fault, Field, Fields, Kind, Schema};
+use crate::read::fields::{Field, Fields};
 use crate::read::line::{Rest, lines, trim};
+use crate::table::{Fault, FieldStore, Frame, Kind, Schema};
 
 const TITLE: &str = "title";
 
@@ -184,7 +186,7 @@ impl Layout for Blocks {
     }
 
     fn step(&self, text: &[u8], rest: Rest, _: &mut Nesting) -> Step {
-        Cursor { blocks: self, text, rest }.step().unwrap_or(Step::NeedMore)
+        BlockFinder { blocks: self, text, rest }.step().unwrap_or(Step::NeedMore)
     }
 
     fn split<'a>(&self, record: &'a [u8], fields: &mut Fields<'a>) -> Result<(), Fault> {
@@ -211,5 +213,15 @@ impl Layout for Blocks {
         };
         fields.set(&self.schema, Schema::PUZZLE, puzzle);
         outcome
+    }
+
+    fn read_intact(
+        &self,
+        text: &[u8],
+        cursor: &Cursor,
+        cells: &mut [u8],
+        fields: &mut FieldStore,
+    ) -> Option<Intact> {
+        self.read_block(text, cursor.at, cells, fields)
     }
 }

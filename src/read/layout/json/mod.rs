@@ -3,20 +3,22 @@
 //! A record is a board, an object that holds one, or a list of a puzzle and its solution.
 //! The document is never parsed whole.
 
+mod intact;
 mod syntax;
 
 use self::syntax::{
     Object, first_item, is_bare_word, key_of_opened_list, members, too_deep, two_items, value_length,
 };
-use super::{Candidate, Frame, Layout, Nesting, Scan, Span, Step, step_by_line};
+use super::{Candidate, Cursor, Intact, Layout, Nesting, Scan, Span, Step, step_by_line};
 use crate::escape::printable;
 use crate::grid::Notation;
 use crate::read::ReadOptions;
 use crate::read::columns::Sample;
 use crate::read::columns::is_solution_name;
-use crate::read::fields::{Fault, Field, Fields, Kind, Place, Schema};
+use crate::read::fields::{Field, Fields};
 use crate::read::line::{Rest, lines, trim};
 use crate::read::look::Look;
+use crate::table::{Fault, FieldStore, Frame, Kind, Place, Schema};
 
 /// How deep in wrappers a list of puzzles is looked for.
 const MAX_WRAPPERS: u32 = 5;
@@ -234,12 +236,7 @@ impl Layout for Json {
     fn frame(&self) -> Frame {
         match self.depth {
             None | Some(0) => Frame::of_lines(b""),
-            Some(_) => Frame {
-                opening: "[\n".into(),
-                between: ",\n".into(),
-                closing: "\n]\n".into(),
-                ends_lines: false,
-            },
+            Some(_) => Frame::of_list(),
         }
     }
 
@@ -269,5 +266,16 @@ impl Layout for Json {
                 _ => Field::new(Kind::Board, record),
             };
         outcome.map(drop).map_err(Fault::Syntax)
+    }
+
+    #[inline(always)]
+    fn read_intact(
+        &self,
+        text: &[u8],
+        cursor: &Cursor,
+        cells: &mut [u8],
+        fields: &mut FieldStore,
+    ) -> Option<Intact> {
+        self.read_record(text, cursor, cells, fields)
     }
 }

@@ -7,7 +7,8 @@ use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use crate::escape::decode;
-use crate::read::fields::{Field, Kind};
+use crate::read::fields::Field;
+use crate::table::Kind;
 
 const MAX_NESTING: u32 = 64;
 
@@ -27,7 +28,7 @@ pub(super) fn value_length(text: &[u8], outer_depth: u32) -> Result<Option<usize
     while let Some(&byte) = text.get(at) {
         at += 1;
         match byte {
-            b'[' | b'{' if depth == MAX_NESTING => return Err(too_deep()),
+            b'[' | b'{' if depth >= MAX_NESTING => return Err(too_deep()),
             b'[' | b'{' => depth += 1,
             b']' | b'}' => depth -= 1,
             b'"' => match end_of_string(text, at) {

@@ -96,7 +96,7 @@ impl Boards {
 }
 
 /// A label or a comment without the punctuation that sets it apart.
-fn tidy(text: &[u8]) -> &[u8] {
+pub(super) fn tidy(text: &[u8]) -> &[u8] {
     let is_edge = |byte: &u8| b" \t,;:|".contains(byte);
     let start = text.iter().position(|byte| !is_edge(byte) && *byte != b'#');
     let last = text.iter().rposition(|byte| !is_edge(byte));

@@ -1,19 +1,23 @@
 //! One puzzle to a line, perhaps with a label before it and a solution or a comment after it.
 
 mod boards;
+mod intact;
 
 use self::boards::Boards;
-use super::{Candidate, Layout, Nesting, Step, step_by_line};
+use super::{Candidate, Cursor, Intact, Layout, Nesting, Step, step_by_line};
 use crate::grid::{Notation, is_rule};
-use crate::read::fields::{Fault, Field, Fields, Kind, Schema};
-use crate::read::line::{Rest, is_comment, lines, trim, words};
+use crate::read::fields::{Field, Fields};
+use crate::read::line::{Rest, after_line_end, is_comment, lines, trim, words};
 use crate::read::look::{Look, is_fragment};
+use crate::table::{Fault, FieldStore, Kind, Schema};
 
 const LABEL: &str = "label";
 const COMMENT: &str = "comment";
 
 struct Lines {
     schema: Schema,
+    has_labels: bool,
+    has_comments: bool,
 }
 
 /// The error is an ambiguity.
@@ -40,7 +44,8 @@ pub(in crate::read) fn candidate(notation: Notation, sample: &[u8], rest: Rest) 
     }
     let seen = [(LABEL, labels), (Schema::PUZZLE, 1), (Schema::SOLUTION, solutions), (COMMENT, comments)];
     let names = seen.into_iter().filter_map(|(name, times)| (times > 0).then_some(name));
-    Ok(Candidate::new(Lines { schema: Schema::with_names(notation, names) }, preamble))
+    let schema = Schema::with_names(notation, names);
+    Ok(Candidate::new(Lines { schema, has_labels: labels > 0, has_comments: comments > 0 }, preamble))
 }
 
 fn is_record(notation: Notation, line: &[u8]) -> bool {
@@ -96,14 +101,23 @@ impl Layout for Lines {
         if boards.is_second_open && self.schema.solution.is_none() { Err(Fault::TwoPuzzles) } else { Ok(()) }
     }
 
-    #[inline]
-    fn read_plain(&self, text: &[u8], cells: &mut [u8]) -> Option<usize> {
-        let (board, after) = text.split_at_checked(cells.len())?;
-        let ending = match after {
-            [b'\n', ..] => 1,
-            [b'\r', b'\n', ..] => 2,
-            _ => return None,
+    #[inline(always)]
+    fn read_intact(
+        &self,
+        text: &[u8],
+        cursor: &Cursor,
+        cells: &mut [u8],
+        fields: &mut FieldStore,
+    ) -> Option<Intact> {
+        let board = cursor.at..cursor.at + cells.len();
+        let end = match after_line_end(text, board.end) {
+            Some(end) if self.schema.notation.read_compact(&text[board.clone()], cells) => {
+                fields.push_absent(self.has_labels.into());
+                fields.push(Kind::Board, board);
+                end
+            }
+            _ => self.read_with_words(text, cursor.at, cells, fields)?,
         };
-        self.schema.notation.read_compact(board, cells).then_some(board.len() + ending)
+        Some(Intact::line(cursor.at, end))
     }
 }

@@ -1,15 +1,18 @@
 //! The syntax of CSV and its relatives.
 //!
-//! It is the csv crate's, with one exception. There, a stray quote swallows the rows after it.
-//! Here a quoted field may span lines only if it is closed properly.
+//! Quotes are taken off by `csv-core`. Finding a row's end is ours, because there a stray quote
+//! swallows the rows after it. Here a quoted field may span lines only if it is closed properly.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 
+use csv_core::ReadFieldResult;
 use memchr::{memchr, memchr_iter};
 
-use crate::read::fields::{Fault, Field, Kind};
+use crate::read::fields::Field;
 use crate::read::layout::MAX_RECORD;
 use crate::read::line::{Rest, line_at, without_line_end};
+use crate::table::{Fault, Kind};
 
 /// A space stands for any run of spaces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,12 +79,14 @@ impl Delimiter {
                 row = row.trim_ascii();
             }
             let mut text = Cow::Borrowed(&[][..]);
-            if let [b'"', quoted @ ..] = &row[row.iter().take_while(|&&byte| byte == b' ').count()..] {
+            if let field @ [b'"', quoted @ ..] = &row[row.iter().take_while(|&&byte| byte == b' ').count()..]
+            {
                 let Some(length) = closing_quote(quoted) else {
                     fields.push(Field::new(Kind::Cell, row));
                     return Err(Fault::OpenQuote);
                 };
-                (text, row) = (undouble_quotes(&quoted[..length]), &quoted[length + 1..]);
+                text = unquote(&field[..length + 2]);
+                row = &field[length + 2..];
             }
             let end = memchr(self.0, row).unwrap_or(row.len());
             match &row[..end] {
@@ -108,14 +113,22 @@ fn closing_quote(text: &[u8]) -> Option<usize> {
     }
 }
 
-fn undouble_quotes(text: &[u8]) -> Cow<'_, [u8]> {
-    if memchr(b'"', text).is_none() {
-        return Cow::Borrowed(text);
+/// The content of a field that starts and ends with its quotes.
+fn unquote(field: &[u8]) -> Cow<'_, [u8]> {
+    thread_local! {
+        /// Making one takes as long as reading a hundred fields.
+        static READER: RefCell<csv_core::Reader> = RefCell::new(csv_core::Reader::new());
     }
-    let mut is_second = true;
-    let keep = |byte: &u8| {
-        is_second ^= *byte == b'"';
-        *byte != b'"' || is_second
-    };
-    text.iter().copied().filter(keep).collect()
+    let content = &field[1..field.len() - 1];
+    if memchr(b'"', content).is_none() {
+        return Cow::Borrowed(content);
+    }
+    let mut text = vec![0; field.len()];
+    let (outcome, _, length) = READER.with_borrow_mut(|reader| {
+        reader.reset();
+        reader.read_field(field, &mut text)
+    });
+    debug_assert_eq!(outcome, ReadFieldResult::InputEmpty);
+    text.truncate(length);
+    Cow::Owned(text)
 }

@@ -2,19 +2,21 @@
 
 mod delimited;
 mod header;
+mod intact;
 
-use memchr::{memchr, memchr3};
+use memchr::memchr;
 
 use self::delimited::Delimiter;
 use self::header::{Row, Top, rows};
-use super::{Candidate, Frame, Layout, MAX_RECORD, Nesting, Span, Step};
+use super::{Candidate, Cursor, Intact, Layout, Nesting, Span, Step};
 use crate::grid::{Notation, is_rule};
 use crate::read::columns::Sample;
 use crate::read::columns::is_puzzle_name;
-use crate::read::fields::{Fault, Fields, Place, Schema};
-use crate::read::line::{Rest, is_comment, line_at, trim};
+use crate::read::fields::Fields;
+use crate::read::line::{Rest, is_comment, trim};
 use crate::read::look::Look;
 use crate::read::{InputFormat, ReadOptions};
+use crate::table::{Fault, FieldStore, Frame, Place, Schema};
 
 struct Table {
     delimiter: Delimiter,
@@ -135,22 +137,6 @@ impl Table {
         is_full(puzzle) && !is_full(solution)
     }
 
-    /// Reads a field that is just a symbol for each cell, from a row without quotes. Returns where it ends.
-    #[inline(always)]
-    fn read_plain_board(&self, text: &[u8], place: Place, cells: &mut [u8]) -> Option<usize> {
-        let (Place::Column(column), delimiter) = (place, self.delimiter.0) else { return None };
-        let mut start = 0;
-        for _ in 0..column {
-            let end = start + memchr3(delimiter, b'\n', b'\r', &text[start..])?;
-            start = (text[end] == delimiter).then_some(end + 1)?;
-        }
-        let end = start + cells.len();
-        let is_plain = delimiter != b' '
-            && text.get(end).is_some_and(|&next| next == delimiter || next == b'\n' || next == b'\r')
-            && self.schema.notation.read_compact(&text[start..end], cells);
-        is_plain.then_some(end)
-    }
-
     /// Whether a row that starts like a comment, as the id `#12` does, has a puzzle in its place.
     fn holds_a_puzzle(&self, row: &[u8]) -> bool {
         let Schema { notation, puzzle, .. } = self.schema;
@@ -161,7 +147,7 @@ impl Table {
                 fields.known.get(at).is_some_and(|field| Look::of(notation, &field.text) != Look::Other)
             }
             // Here the comment mark would pass for damage to the puzzle, so only an intact one counts.
-            _ => self.schema.read(puzzle, &fields, &mut vec![0; notation.shape.cells()]).is_ok(),
+            _ => self.schema.read(puzzle, &fields.known, &mut vec![0; notation.shape.cells()]).is_ok(),
         }
     }
 }
@@ -206,24 +192,14 @@ impl Layout for Table {
         }
     }
 
-    #[inline]
-    fn read_plain(&self, text: &[u8], cells: &mut [u8]) -> Option<usize> {
-        let end = self.read_plain_board(text, self.schema.puzzle, cells)?;
-        // A full board may be a solution that has slipped out of its column.
-        if self.schema.solution.is_some() && !has_blank(cells) {
-            return None;
-        }
-        line_at(text, end, Rest::None).map(|line| line.end).filter(|&end| end <= MAX_RECORD)
+    #[inline(always)]
+    fn read_intact(
+        &self,
+        text: &[u8],
+        cursor: &Cursor,
+        cells: &mut [u8],
+        fields: &mut FieldStore,
+    ) -> Option<Intact> {
+        Some(Intact::line(cursor.at, self.read_row(text, cursor.at, cells, fields)?))
     }
-
-    fn read_plain_solution(&self, record: &[u8], cells: &mut [u8]) -> bool {
-        memchr(b'"', record).is_none()
-            && self.schema.solution.is_some_and(|place| self.read_plain_board(record, place, cells).is_some())
-    }
-}
-
-/// Puzzles have one within their first few cells, too soon for `memchr` to pay.
-#[inline]
-fn has_blank(cells: &[u8]) -> bool {
-    cells.chunks(16).any(|cells| cells.iter().fold(false, |found, &cell| found | (cell == 0)))
 }

@@ -1,0 +1,125 @@
+//! `augment`: disguised copies of each puzzle and its supplied solution.
+
+use std::sync::Arc;
+
+use crate::error::{Error, Result};
+use crate::grid::{Puzzles, Symmetry};
+use crate::random::Random;
+use crate::run::{Coverage, Job, MAIN, Plan, Work, remarks_on_malformed};
+use crate::table::{Batch, Boards, Brief, Column, Content, NO_BOARD, Needs, Results, Rows, Source};
+
+const MAX_COPIES: usize = 100_000;
+/// Copies are written so many at a time.
+const ROWS_AT_ONCE: usize = 8192;
+
+/// How many copies `augment` makes. The copies of a record follow each other, and a malformed
+/// record is repeated as often, so that row `n` always comes from record `n / copies`.
+///
+/// ```
+/// let mut augment = sudomill::jobs::Augment::default();
+/// (augment.copies, augment.seed) = (10, 42);
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Augment {
+    /// From 1, the default, to 100,000.
+    pub copies: usize,
+    /// The same seed and input give the same copies.
+    pub seed: u64,
+}
+
+impl Default for Augment {
+    fn default() -> Self {
+        Augment { copies: 1, seed: 0 }
+    }
+}
+
+impl Job for Augment {
+    type Part = ();
+    type State = ();
+
+    fn plan(&self) -> Plan<'_> {
+        Plan {
+            needs: Needs { solution: true, ..Needs::default() },
+            coverage: Coverage::Symmetric("augment"),
+            needs_all_records: Some("augment"),
+            ..Plan::new("augment", Content::Any(&[]))
+        }
+    }
+
+    fn accept(&self, source: &Source) -> Result<()> {
+        if !(1..=MAX_COPIES).contains(&self.copies) {
+            return Err(Error::usage(format_args!("the number of copies must be from 1 to {MAX_COPIES}")));
+        }
+        source.require_known_solution_column()
+    }
+
+    fn process(&self, batch: &Arc<Batch>, work: &mut Work<'_>) -> Result<()> {
+        let (mut copies, mut supplied) = (Copies::new(batch), vec![0; batch.shape().cells()]);
+        for record in batch.iter() {
+            let (puzzle, solution) =
+                match (batch.puzzle_of(record.index), batch.read_solution(record.index, &mut supplied)) {
+                    (Some(_), Some(Err(fault))) => {
+                        // Changing the puzzle alone would part it from its solution.
+                        work.log.malformed(
+                            batch,
+                            &record,
+                            &format_args!("its supplied solution cannot be read: {fault}"),
+                        );
+                        (None, None)
+                    }
+                    (puzzle, solution) => (puzzle, puzzle.and(solution).map(|_| &supplied[..])),
+                };
+            let mut random = Random::new(self.seed, batch.position_of(record.index));
+            for _ in 0..self.copies {
+                copies.push(record.index, [puzzle, solution], &Symmetry::random(batch.shape(), &mut random));
+                if copies.records.len() == ROWS_AT_ONCE {
+                    copies.write(batch, work)?;
+                }
+            }
+        }
+        copies.write(batch, work)
+    }
+}
+
+/// Rows that are yet to be written.
+struct Copies {
+    records: Vec<u32>,
+    boards: Puzzles,
+    /// For each row, its puzzle and its solution among the boards.
+    picks: [Vec<u32>; 2],
+}
+
+impl Copies {
+    fn new(batch: &Batch) -> Copies {
+        Copies { records: Vec::new(), boards: Puzzles::new(batch.shape()), picks: Default::default() }
+    }
+
+    fn push(&mut self, record: usize, originals: [Option<&[u8]>; 2], symmetry: &Symmetry) {
+        self.records.push(record as u32);
+        for (picks, original) in self.picks.iter_mut().zip(originals) {
+            picks.push(original.map_or(NO_BOARD, |_| self.boards.len() as u32));
+            if let Some(original) = original {
+                symmetry.apply(original, self.boards.push(original));
+            }
+        }
+    }
+
+    fn write(&mut self, batch: &Batch, work: &mut Work<'_>) -> Result<()> {
+        let boards =
+            self.picks.each_ref().map(|picks| Boards::new(batch.shape(), self.boards.cells(), picks));
+        let remarks = remarks_on_malformed(&self.picks[0]);
+        let results =
+            Results::new(Rows::Of(&self.records), &[], Brief::Boards(&boards, Column::Texts(&remarks)));
+        work.outputs.write(
+            MAIN,
+            batch,
+            &Results { puzzles: Some(boards[0]), solutions: Some(boards[1]), ..results },
+        )?;
+        drop(remarks);
+        self.records.clear();
+        self.boards.reset(batch.shape());
+        self.picks.iter_mut().for_each(Vec::clear);
+        Ok(())
+    }
+}

@@ -1,0 +1,36 @@
+//! `canon`: the minlex form of each puzzle.
+
+use std::sync::Arc;
+
+use crate::error::Result;
+use crate::grid::Canon;
+use crate::run::{Coverage, Job, MAIN, Plan, Work, remarks_on_malformed};
+use crate::table::{Batch, Boards, Brief, Column, Content, Results, Rows, Type};
+
+pub(super) struct Canonicalise;
+
+impl Job for Canonicalise {
+    type Part = ();
+    type State = ();
+
+    fn plan(&self) -> Plan<'_> {
+        let content = Content::Each(&[("canonical", Type::Board)]);
+        Plan { coverage: Coverage::Symmetric("canon"), ..Plan::new("canon", content) }
+    }
+
+    fn process(&self, batch: &Arc<Batch>, work: &mut Work<'_>) -> Result<()> {
+        let (mut canon, mut forms) = (Canon::default(), batch.puzzles().clone());
+        work.log.solving(|| {
+            for (index, puzzle) in
+                batch.puzzles().iter().enumerate().take_while(|_| !work.solver.cancel.is_cancelled())
+            {
+                canon.find(puzzle.shape, puzzle.cells, forms.cells_mut(index));
+            }
+        });
+        let picks = batch.picks();
+        let (forms, remarks) =
+            ([Boards::new(batch.shape(), forms.cells(), &picks)], remarks_on_malformed(&picks));
+        let (columns, brief) = (forms.map(Column::Boards), Brief::Boards(&forms, Column::Texts(&remarks)));
+        work.outputs.write(MAIN, batch, &Results::new(Rows::Count(batch.len()), &columns, brief))
+    }
+}

@@ -1,0 +1,34 @@
+//! `convert`: the same records in another format.
+
+use std::sync::Arc;
+
+use crate::error::Result;
+use crate::grid::format_marks;
+use crate::run::{Job, MAIN, Plan, Work};
+use crate::solver::Status;
+use crate::table::{Batch, Brief, Column, Content, NO_BOARD, Results, Rows};
+
+pub(super) struct Convert;
+
+impl Job for Convert {
+    type Part = ();
+    type State = ();
+
+    fn plan(&self) -> Plan<'_> {
+        Plan::new("convert", Content::Each(&[]))
+    }
+
+    fn process(&self, batch: &Arc<Batch>, work: &mut Work<'_>) -> Result<()> {
+        // No board can show pencilmarks, so their text stands in its place.
+        let marks = |puzzle| batch.puzzles().get(puzzle).marks;
+        let picks = batch.map_puzzles(NO_BOARD, |puzzle| marks(puzzle).map_or(puzzle as u32, |_| NO_BOARD));
+        let remark = |row, out: &mut String| match batch.record(row).puzzle.map(marks) {
+            Ok(None) => {}
+            Ok(Some(marks)) => out.push_str(&format_marks(marks)),
+            Err(_) => out.push_str(Status::Malformed.name()),
+        };
+        let puzzles = [batch.boards(&picks)];
+        let brief = Brief::Boards(&puzzles, Column::Texts(&remark));
+        work.outputs.write(MAIN, batch, &Results::new(Rows::Count(batch.len()), &[], brief))
+    }
+}

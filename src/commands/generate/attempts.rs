@@ -1,0 +1,65 @@
+//! The source of `generate`.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::Generate;
+use super::dig::dig;
+use crate::error::Result;
+use crate::read::{Chunk, Cutter, Decode, Decoded, Request};
+use crate::solver::Solver;
+use crate::table::{Batch, Form, Needs, Schema, Source};
+
+const LARGEST: u64 = 4096;
+
+/// An endless source whose rows are attempts. A batch has a record for each that makes a puzzle.
+#[derive(Clone)]
+pub(super) struct Attempts {
+    source: Arc<Source>,
+    request: Generate,
+    solver: Solver,
+    /// Those of the latest chunk.
+    numbers: Range<u64>,
+}
+
+impl Attempts {
+    pub fn new(request: Generate, solver: Solver) -> Attempts {
+        let schema = Schema::with_names(request.shape.into(), [Schema::PUZZLE]);
+        Attempts {
+            source: Arc::new(Source::new("<generated>".into(), "", schema, Form::Generated)),
+            request,
+            solver,
+            numbers: 0..0,
+        }
+    }
+}
+
+impl<'a> Cutter<'a> for Attempts {
+    fn source(&self) -> &Arc<Source> {
+        &self.source
+    }
+
+    fn next(&mut self, request: &Request<'_>) -> Result<Chunk<'a>> {
+        // Small requests start with small chunks.
+        let (first, smallest) =
+            (self.numbers.end, self.request.count.div_ceil(request.threads as u64).max(16));
+        let count = smallest.max(first / 4).min(LARGEST);
+        self.numbers = first..first + count;
+        let solver = self.solver.clone().cancel_with(request.stop.clone());
+        Ok(Chunk::of_rows(&self.source, count as usize, false, Attempts { solver, ..self.clone() }))
+    }
+}
+
+impl Decode for Attempts {
+    fn decode(&mut self, batch: &mut Batch, _: &Needs) -> Result<Decoded> {
+        let mut made = dig(&self.request, self.numbers.clone(), &self.solver).into_iter();
+        batch.records.push_intact(made.len(), |cells, _| {
+            let attempt = made.next()?;
+            cells.copy_from_slice(&attempt.puzzle);
+            let row = attempt.number - self.numbers.start;
+            Some((row as usize..row as usize, row))
+        });
+        batch.lines = self.numbers.end - self.numbers.start;
+        Ok(Decoded::Last)
+    }
+}

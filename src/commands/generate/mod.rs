@@ -1,0 +1,210 @@
+//! `generate`: distinct puzzles with exactly one solution.
+//!
+//! Its source reads nothing: it deals out numbered attempts, of which some make a puzzle.
+
+mod attempts;
+mod dig;
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use self::attempts::Attempts;
+use self::dig::orbits;
+use crate::error::{Error, Result};
+use crate::grid::{Shape, canon};
+use crate::names::named_enum;
+use crate::run::{Feed, Job, Key, Location, MAIN, Plan, Run, Seen, Settings, Summary, Turn, Work};
+use crate::solver::{Answers, Solver, Status};
+use crate::stats::{Example, Histogram};
+use crate::table::{Batch, Boards, Brief, Column, Content, ResultColumns, Results, Rows, Type, Words};
+
+/// A request is out of reach once this many attempts in a row have made nothing new.
+const PATIENCE: u64 = 250_000;
+const COLUMNS: ResultColumns = &[
+    ("puzzle", Type::Board),
+    ("solution", Type::Board),
+    ("status", Type::Text),
+    ("guesses", Type::Number),
+    ("clues", Type::Number),
+];
+
+named_enum! {
+    /// A symmetry of the pattern of clues.
+    ///
+    /// ```
+    /// assert_eq!("rotate180".parse(), Ok(sudomill::jobs::ClueSymmetry::Rotate180));
+    /// ```
+    #[derive(Default)]
+    pub enum ClueSymmetry {
+        /// Any pattern.
+        #[default]
+        None = "none",
+        /// The same after half a turn, as in newspapers.
+        Rotate180 = "rotate180",
+        /// The same after a quarter turn.
+        Rotate90 = "rotate90",
+        /// The same with left and right swapped.
+        Mirror = "mirror",
+        /// The same upside down.
+        Flip = "flip",
+        /// The same when transposed.
+        Diagonal = "diagonal",
+    }
+}
+
+/// What `generate` makes. Uniqueness is always checked by the sliced engine, so that a seed gives
+/// the same puzzles everywhere.
+///
+/// ```
+/// let mut generate = sudomill::jobs::Generate::new(1000);
+/// (generate.seed, generate.clues) = (7, Some(28..=30));
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Generate {
+    /// How many puzzles.
+    pub count: u64,
+    /// With the same settings, a seed gives the same sequence, however much of it is asked for.
+    pub seed: u64,
+    /// Clues are taken away down to the least of these, and a puzzle that is left with too many is
+    /// dropped. `None` takes away all that can go.
+    pub clues: Option<RangeInclusive<usize>>,
+    /// With one, a puzzle is minimal in that no symmetric group of clues can go.
+    pub symmetry: ClueSymmetry,
+    /// Keeps only puzzles on which the sliced engine needs this many guesses.
+    pub min_guesses: u64,
+    /// 9x9 or 4x4.
+    pub shape: Shape,
+}
+
+impl Generate {
+    /// So many minimal 9x9 puzzles.
+    pub fn new(count: u64) -> Generate {
+        Generate {
+            count,
+            seed: 0,
+            clues: None,
+            symmetry: ClueSymmetry::None,
+            min_guesses: 0,
+            shape: Shape::CLASSIC,
+        }
+    }
+
+    fn clue_range(&self) -> RangeInclusive<usize> {
+        self.clues.clone().unwrap_or(0..=self.shape.cells())
+    }
+
+    /// Refuses what can be seen at once to be impossible.
+    fn check(&self) -> Result<()> {
+        if !canon::is_supported(self.shape) {
+            return Err(Error::usage(format_args!(
+                "generate covers 4x4 and 9x9 puzzles, not {}",
+                self.shape
+            )));
+        }
+        let (shape, clues) = (self.shape, self.clue_range());
+        let (fewest, most) = (if shape == Shape::CLASSIC { 17 } else { 4 }, shape.cells());
+        if !(fewest..=most).any(|count| clues.contains(&count)) {
+            return Err(Error::usage(format_args!(
+                "a {shape} puzzle with one solution has from {fewest} to {most} clues"
+            )));
+        }
+        let sums = orbits(shape, self.symmetry).iter().fold(1u128, |sums, orbit| sums | sums << orbit.len());
+        if !(fewest..=most).any(|count| clues.contains(&count) && sums >> count & 1 == 1) {
+            return Err(Error::usage(format_args!(
+                "no pattern with {} symmetry has that many clues",
+                self.symmetry
+            )));
+        }
+        Ok(())
+    }
+
+    pub(super) fn run(&self, run: Run<'_, '_>) -> Result<Summary> {
+        self.check()?;
+        let asked = &run.settings.solver;
+        if run.settings.shard.is_some() {
+            return Err(Error::usage(
+                "generate cannot be split into shards; give each process a seed of its own",
+            ));
+        }
+        let solver = Solver::new().simd(asked.simd).map_err(Error::usage)?.cancel_with(asked.cancel.clone());
+        let settings = &Settings { solver: solver.clone(), ..run.settings.clone() };
+        let feed = Feed::Source(Box::new(Attempts::new(self.clone(), solver)));
+        Run { settings, feed, table: run.table, observer: run.observer }.job(self)
+    }
+}
+
+/// What has been made so far.
+#[derive(Default)]
+pub(crate) struct Made {
+    seen: Seen,
+    count: u64,
+    /// The number of the attempt that made the latest.
+    latest: u64,
+}
+
+impl Job for Generate {
+    type Part = (Arc<Batch>, Answers);
+    type State = Made;
+
+    fn plan(&self) -> Plan<'_> {
+        Plan { goal: Some(self.count), ..Plan::new("generate", Content::Alone(COLUMNS)) }
+    }
+
+    fn process(&self, batch: &Arc<Batch>, work: &mut Work<'_>) -> Result<Self::Part> {
+        work.search(batch, 2);
+        Ok((batch.clone(), std::mem::take(work.answers)))
+    }
+
+    /// Takes the new puzzles in the order of their attempts. Only they count as records.
+    fn collect(&self, made: &mut Made, (batch, answers): Self::Part, turn: &mut Turn<'_>) -> Result<()> {
+        let (stats, mut new) = (&mut turn.log.stats, Vec::new());
+        stats.clues = Histogram::default();
+        for (index, (puzzle, answer)) in batch.puzzles().iter().zip(answers.all()).enumerate() {
+            let (attempt, line) = (batch.position_of(index), new.len() as u64);
+            if made.count == self.count || attempt - made.latest > PATIENCE {
+                break;
+            }
+            let here = Location { source: 0, line: made.count };
+            if answer.guesses < self.min_guesses || made.seen.first_seen(Key::of(puzzle), here)?.is_some() {
+                continue;
+            }
+            made.count += 1;
+            made.latest = attempt;
+            new.push(index as u32);
+            stats.clues.add(puzzle.clues() as u64);
+            stats.add_guesses(answer.guesses, || {
+                Example::of_hard_puzzle(line, batch.notation(), puzzle.cells, Status::Unique, answer.guesses)
+            });
+        }
+        stats.records = new.len() as u64;
+        stats.statuses[Status::Unique as usize] = stats.records;
+        turn.lines = stats.records;
+        write(&batch, &answers, &new, turn)?;
+
+        let (count, wanted) = (made.count, self.count);
+        if count < wanted && batch.position + batch.lines - made.latest > PATIENCE {
+            return Err(Error::usage(format_args!(
+                "the request is out of reach: after {count} of {wanted} puzzles, {PATIENCE} attempts in a row made no new one; \
+                 ask for more --clues, fewer --min-guesses or a smaller --count"
+            )));
+        }
+        Ok(())
+    }
+}
+
+fn write(batch: &Batch, answers: &Answers, picks: &[u32], turn: &mut Turn<'_>) -> Result<()> {
+    let numbers = |of: &dyn Fn(usize) -> u64| Vec::from_iter(picks.iter().map(|&index| of(index as usize)));
+    let guesses = numbers(&|index| answers.all()[index].guesses);
+    let clues = numbers(&|index| batch.puzzles().get(index).clues() as u64);
+    let (puzzles, statuses) = ([batch.boards(picks)], vec![0; picks.len()]);
+    let columns = [
+        Column::Boards(puzzles[0]),
+        Column::Boards(Boards::new(batch.shape(), answers.boards(), picks)),
+        Column::Words(Words { words: &[Status::Unique.name()], codes: &statuses }),
+        Column::Numbers(&guesses),
+        Column::Numbers(&clues),
+    ];
+    let brief = Brief::Boards(&puzzles, Column::NO_TEXT);
+    turn.outputs.write(MAIN, batch, &Results::new(Rows::Count(picks.len()), &columns, brief))
+}

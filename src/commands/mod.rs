@@ -1,0 +1,65 @@
+//! One file for each command. A command is a [`Job`](crate::run::Job), and knows no format.
+
+mod augment;
+mod canon;
+mod convert;
+mod count;
+mod dedupe;
+mod generate;
+mod score;
+mod solve;
+mod verify;
+
+pub use self::augment::Augment;
+pub use self::dedupe::{Dedupe, Sameness};
+pub use self::generate::{ClueSymmetry, Generate};
+pub use self::score::Score;
+pub use self::verify::Verify;
+use crate::error::Result;
+use crate::run::{Run, Summary};
+
+/// What to do with each record.
+///
+/// ```
+/// use sudomill::jobs::{Task, Verify};
+///
+/// let tasks = [Task::Solve, Task::Count(1000), Task::Verify(Verify::default())];
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Task {
+    /// Solve it.
+    Solve,
+    /// Report what is wrong with it.
+    Verify(Verify),
+    /// Count its solutions, up to this limit.
+    Count(u64),
+    /// Write it in another format.
+    Convert,
+    /// Write its minlex form.
+    Canon,
+    /// Copy it, unless it repeats another.
+    Dedupe(Dedupe),
+    /// Write disguised copies of it.
+    Augment(Augment),
+    /// Grade the answer that comes with it.
+    Score(Score),
+    /// Make new puzzles. The inputs are not read.
+    Generate(Generate),
+}
+
+impl Task {
+    pub(crate) fn run(&self, run: Run<'_, '_>) -> Result<Summary> {
+        match self {
+            Task::Solve => run.job(&solve::Solve),
+            Task::Verify(verify) => run.job(verify),
+            Task::Count(limit) => run.job(&count::CountUpTo(*limit)),
+            Task::Convert => run.job(&convert::Convert),
+            Task::Canon => run.job(&canon::Canonicalise),
+            Task::Dedupe(dedupe) => run.job(dedupe),
+            Task::Augment(augment) => run.job(augment),
+            Task::Score(score) => run.job(score),
+            Task::Generate(generate) => generate.run(run),
+        }
+    }
+}

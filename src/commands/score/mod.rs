@@ -1,0 +1,148 @@
+//! `score`: grading a model's answers by the rules.
+
+mod figures;
+
+use std::sync::Arc;
+
+use self::figures::{Grade, Scores, Verdict};
+use crate::error::{Error, Result};
+use crate::escape::decode;
+use crate::grid::Puzzle;
+use crate::run::{Job, MAIN, Plan, Turn, Work};
+use crate::solver::Status;
+use crate::stats::Figures;
+use crate::table::{
+    Batch, Brief, Column, Content, NO_NUMBER, Needs, ResultColumns, Results, Rows, Source, Type, Words,
+};
+
+const COLUMNS: ResultColumns = &[
+    ("verdict", Type::Text),
+    ("blanks", Type::Number),
+    ("blanks_right", Type::Number),
+    ("givens_changed", Type::Number),
+];
+
+/// Where `score` finds the answers to grade.
+///
+/// ```
+/// let mut score = sudomill::jobs::Score::new("prediction");
+/// score.group_by = Some("difficulty".into());
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Score {
+    /// The column of the answers: its name, or its number from 1.
+    pub prediction_column: String,
+    /// A column whose values each get figures of their own. It may have up to 100,000 distinct ones.
+    pub group_by: Option<String>,
+}
+
+impl Score {
+    /// Grades the answers in this column, without groups.
+    pub fn new(prediction_column: impl Into<String>) -> Score {
+        Score { prediction_column: prediction_column.into(), group_by: None }
+    }
+
+    fn columns(&self, source: &Source) -> Result<(usize, Option<usize>)> {
+        let group =
+            self.group_by.as_deref().map(|name| source.column_named(name, "--group-by")).transpose()?;
+        Ok((source.column_named(&self.prediction_column, "--prediction-column")?, group))
+    }
+}
+
+impl Job for Score {
+    type Part = Scores;
+    type State = Scores;
+
+    fn plan(&self) -> Plan<'_> {
+        let (board_column, text_column) = (Some(self.prediction_column.clone()), self.group_by.clone());
+        let needs = Needs { solution: true, board_column, text_column, ..Needs::default() };
+        Plan { needs, ..Plan::new("score", Content::Each(COLUMNS)) }
+    }
+
+    fn accept(&self, source: &Source) -> Result<()> {
+        if source.is_empty { Ok(()) } else { self.columns(source).map(drop) }
+    }
+
+    fn process(&self, batch: &Arc<Batch>, work: &mut Work<'_>) -> Result<Scores> {
+        let (schema, mut scores) = (&batch.source.schema, Scores::default());
+        let Ok((prediction_column, group_column)) = self.columns(&batch.source) else { return Ok(scores) };
+        work.search(batch, 2);
+        work.log.count_answers(batch, work.answers);
+        let [mut prediction, mut supplied] = [(); 2].map(|()| vec![0; batch.shape().cells()]);
+        let mut grade_of = |record: usize, index: usize| {
+            let (puzzle, fields) = (batch.puzzles().get(index), batch.fields(record));
+            let is_readable =
+                schema.read(schema.place_at(prediction_column), &fields, &mut prediction).is_ok();
+            // Among several solutions, the dataset's own is the fairest to count cells against.
+            let is_supplied = work.answers.all()[index].status() != Status::Unique
+                && schema.read_solution(&fields, &mut supplied) == Some(Ok(()))
+                && puzzle.is_solved_by(&supplied);
+            let reference = if is_supplied { Some(&supplied[..]) } else { work.answers.solution(index) };
+            let grade = grade(puzzle, is_readable.then_some(&prediction), reference);
+            scores.add(&grade, group_column.map(|at| decode(fields.value(at).text.trim_ascii())).as_deref());
+            grade
+        };
+        let grades: Vec<_> =
+            batch.iter().map(|record| Some(grade_of(record.index, record.puzzle.ok()?))).collect();
+
+        let words: Vec<_> =
+            Verdict::ALL.iter().map(|verdict| verdict.name()).chain([Status::Malformed.name()]).collect();
+        let codes: Vec<_> = grades
+            .iter()
+            .map(|grade| grade.map_or(Verdict::ALL.len() as u8, |grade| grade.verdict as u8))
+            .collect();
+        let numbers =
+            |of: fn(Grade) -> u64| Vec::from_iter(grades.iter().map(|grade| grade.map_or(NO_NUMBER, of)));
+        let (blanks, right, changed) = (
+            numbers(|grade| grade.blanks),
+            numbers(|grade| grade.blanks_right),
+            numbers(|grade| grade.givens_changed),
+        );
+        let verdicts = Column::Words(Words { words: &words, codes: &codes });
+        let columns =
+            [verdicts, Column::Numbers(&blanks), Column::Numbers(&right), Column::Numbers(&changed)];
+        work.outputs.write(
+            MAIN,
+            batch,
+            &Results::new(Rows::Count(batch.len()), &columns, Brief::Boards(&[], verdicts)),
+        )?;
+        Ok(scores)
+    }
+
+    fn collect(&self, all: &mut Scores, part: Scores, turn: &mut Turn<'_>) -> Result<()> {
+        all.merge(part).map_err(|limit| {
+            Error::input(
+                &turn.source().name,
+                format_args!("the column of --group-by has {limit}; group by a coarser one"),
+            )
+        })
+    }
+
+    fn figures(&self, scores: Scores) -> Option<Arc<dyn Figures>> {
+        Some(Arc::new(scores))
+    }
+}
+
+/// Without a `reference` solution, no blank has a right digit, and none is counted.
+fn grade(puzzle: Puzzle<'_>, prediction: Option<&[u8]>, reference: Option<&[u8]>) -> Grade {
+    let is_correct = prediction.is_some_and(|prediction| puzzle.is_solved_by(prediction));
+    let reference = if is_correct { prediction } else { reference };
+    let mut grade = Grade { verdict: Verdict::Wrong, blanks: 0, blanks_right: 0, givens_changed: 0 };
+    for (at, &given) in puzzle.cells.iter().enumerate() {
+        let predicted = prediction.map(|prediction| prediction[at]);
+        if given != 0 {
+            grade.givens_changed += u64::from(predicted.is_some_and(|digit| digit != given));
+        } else if let Some(reference) = reference {
+            grade.blanks += 1;
+            grade.blanks_right += u64::from(predicted == Some(reference[at]));
+        }
+    }
+    grade.verdict = match prediction {
+        None => Verdict::Unreadable,
+        _ if is_correct => Verdict::Correct,
+        _ if grade.givens_changed > 0 => Verdict::ChangedGivens,
+        _ => Verdict::Wrong,
+    };
+    grade
+}

@@ -1,0 +1,52 @@
+//! `solve`: a solution and a status for each record.
+
+use std::sync::Arc;
+
+use crate::error::Result;
+use crate::run::{Job, MAIN, Plan, STATUSES, Work};
+use crate::solver::Status;
+use crate::stats::Finding;
+use crate::table::{
+    Batch, Boards, Brief, Column, Content, NO_BOARD, NO_NUMBER, ResultColumns, Results, Rows, Type, Words,
+};
+
+const COLUMNS: ResultColumns =
+    &[("solution", Type::Board), ("status", Type::Text), ("guesses", Type::Number)];
+
+pub(super) struct Solve;
+
+impl Job for Solve {
+    type Part = ();
+    type State = ();
+
+    fn plan(&self) -> Plan<'_> {
+        let fails_on = &[Finding::Unsolvable, Finding::Invalid, Finding::Malformed, Finding::GaveUp];
+        Plan { fails_on, ..Plan::new("solve", Content::Each(COLUMNS)) }
+    }
+
+    fn process(&self, batch: &Arc<Batch>, work: &mut Work<'_>) -> Result<()> {
+        work.search(batch, work.solver.solutions_wanted());
+        let Work { answers, log, outputs, .. } = work;
+        let codes = &log.count_answers(batch, answers);
+        let mut picks = batch.picks();
+        for record in
+            log.note_unsolved(batch, answers, &[Status::Unsolvable, Status::Invalid, Status::GaveUp])
+        {
+            picks[record] = NO_BOARD;
+        }
+        let guesses = batch.map_puzzles(NO_NUMBER, |puzzle| answers.all()[puzzle].guesses);
+
+        let solutions = [Boards::new(batch.shape(), answers.boards(), &picks)];
+        let columns = [
+            Column::Boards(solutions[0]),
+            Column::Words(Words { words: &STATUSES, codes }),
+            Column::Numbers(&guesses),
+        ];
+        // A solution that stands alone says that all is well.
+        let mut remarks = STATUSES;
+        remarks[Status::Unique as usize] = "";
+        remarks[Status::Solved as usize] = "";
+        let brief = Brief::Boards(&solutions, Column::Words(Words { words: &remarks, codes }));
+        outputs.write(MAIN, batch, &Results::new(Rows::Count(batch.len()), &columns, brief))
+    }
+}

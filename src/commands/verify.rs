@@ -1,0 +1,261 @@
+//! `verify`: everything that is wrong with a collection, in one pass.
+
+use std::fmt::Write;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::error::Result;
+use crate::grid::{Cell, Puzzle, Puzzles, Shape, find_clash};
+use crate::run::{Coverage, Job, Key, Keyed, Log, MAIN, Plan, Reporting, Seen, Turn, Work};
+use crate::solver::{Answers, Solver, Status};
+use crate::stats::{Fact, Figures, Finding, Stats};
+use crate::table::{
+    Batch, Brief, Column, Content, Fault, Needs, Record, ResultColumns, Results, Rows, Source, Type, Words,
+};
+use crate::units::tally;
+
+const COLUMNS: ResultColumns =
+    &[("file", Type::Text), ("line", Type::Number), ("finding", Type::Text), ("detail", Type::Text)];
+/// The outputs for the records without findings, and with.
+const SIDE_FILES: [usize; 2] = [1, 2];
+
+/// How many trial puzzles the check for minimality solves at a time.
+const TRIALS: usize = 8192;
+
+/// What `verify` looks for beyond each puzzle's status and supplied solution, and where it sorts
+/// the records.
+///
+/// ```
+/// let mut verify = sudomill::jobs::Verify::default();
+/// verify.duplicates = true;
+/// verify.keep = Some("clean.csv".into());
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Verify {
+    /// Report exact repeats of earlier puzzles. Memory then grows with the number of distinct ones.
+    pub duplicates: bool,
+    /// Report puzzles that stay unique without one of their clues.
+    pub minimal: bool,
+    /// A file for the records without findings, unchanged and in the input's layout.
+    pub keep: Option<PathBuf>,
+    /// The same for the records with findings.
+    pub rejects: Option<PathBuf>,
+}
+
+/// What is left to do for a batch once those before it are known.
+pub(crate) struct Unfinished {
+    keys: Vec<Keyed>,
+    /// The records that are yet to be sorted, and which of them have a finding so far.
+    unsorted: Option<(Arc<Batch>, Vec<bool>)>,
+}
+
+impl Job for Verify {
+    type Part = Unfinished;
+    type State = Seen;
+
+    fn plan(&self) -> Plan<'_> {
+        Plan {
+            side_files: vec![self.keep.as_deref(), self.rejects.as_deref()],
+            needs: Needs { solution: true, ..Needs::default() },
+            coverage: if self.minimal { Coverage::NoPencilmarks("--minimal") } else { Coverage::All },
+            reporting: Reporting::ByJob,
+            fails_on: Finding::ALL,
+            needs_all_records: self.duplicates.then_some("--duplicates"),
+            ..Plan::new("verify", Content::Alone(COLUMNS))
+        }
+    }
+
+    fn accept(&self, source: &Source) -> Result<()> {
+        source.require_known_solution_column()
+    }
+
+    fn warning(&self, source: &Source) -> Option<String> {
+        source.stray_solutions.map(|cause| format!("no solutions are checked: {cause}"))
+    }
+
+    fn process(&self, batch: &Arc<Batch>, work: &mut Work<'_>) -> Result<Unfinished> {
+        work.search(batch, 2);
+        let Work { solver, answers, log, outputs } = work;
+        log.count_answers(batch, answers);
+        let spare = self.minimal.then(|| log.solving(|| spare_clues(solver, batch.puzzles(), answers)));
+        let (mut supplied, mut keys) = (vec![0; batch.shape().cells()], Vec::new());
+        for record in batch.iter() {
+            let Ok(index) = record.puzzle else { continue };
+            let (puzzle, answer) = (batch.puzzles().get(index), &answers.all()[index]);
+            match answer.status() {
+                Status::Unique => {}
+                Status::Multiple => {
+                    log.note(&record, puzzle.cells, Finding::Multiple, || ambiguity(solver, puzzle))
+                }
+                _ => log.no_solution(&record, puzzle, answer),
+            }
+            // Without any solution, the supplied one is wrong as a matter of course.
+            if !matches!(answer.status(), Status::Invalid | Status::Unsolvable)
+                && let Some(outcome) = batch.read_solution(record.index, &mut supplied)
+                && (outcome.is_err() || answers.solution(index) != Some(&supplied))
+            {
+                check_solution(&record, puzzle, outcome.map(|()| &supplied[..]), log);
+            }
+            if let Some(spare) = &spare {
+                spare[index].report(&record, puzzle, log);
+            }
+            if self.duplicates {
+                keys.push(Keyed::new(&record, Key::of(puzzle)));
+            }
+        }
+
+        if self.keep.is_none() && self.rejects.is_none() {
+            return Ok(Unfinished { keys, unsorted: None });
+        }
+        let mut is_faulty = batch.map_puzzles(true, |_| false);
+        log.notes().iter().for_each(|note| is_faulty[note.record] = true);
+        if !self.duplicates {
+            outputs.sort(batch, &is_faulty, SIDE_FILES)?;
+        }
+        Ok(Unfinished { keys, unsorted: self.duplicates.then(|| (batch.clone(), is_faulty)) })
+    }
+
+    fn collect(&self, seen: &mut Seen, part: Unfinished, turn: &mut Turn<'_>) -> Result<()> {
+        let repeats = seen.find_repeats(&part.keys, turn)?;
+        if let Some((batch, mut is_faulty)) = part.unsorted {
+            repeats.iter().for_each(|&(record, _)| is_faulty[record] = true);
+            turn.outputs.sort(&batch, &is_faulty, SIDE_FILES)?;
+        }
+        write_findings(turn)
+    }
+
+    fn figures(&self, _: Seen) -> Option<Arc<dyn Figures>> {
+        Some(Arc::new(FindingCounts))
+    }
+}
+
+/// Only here are their line numbers known.
+fn write_findings(turn: &mut Turn<'_>) -> Result<()> {
+    let (source, names) =
+        (turn.source().clone(), Vec::from_iter(Finding::ALL.iter().map(|finding| finding.name())));
+    let notes = turn.log.notes();
+    let lines: Vec<u64> = notes.iter().map(|note| turn.first_line + note.line).collect();
+    let (files, findings) =
+        (vec![0; notes.len()], Vec::from_iter(notes.iter().map(|note| note.finding as u8)));
+    let columns = [
+        Column::Words(Words { words: &[&source.name], codes: &files }),
+        Column::Numbers(&lines),
+        Column::Words(Words { words: &names, codes: &findings }),
+        Column::Texts(&|row, out| out.push_str(&notes[row].detail)),
+    ];
+    // Writing to a string cannot fail.
+    let message = |row: usize, out: &mut String| {
+        _ = write!(out, "{}:{}: {}: {}", source.name, lines[row], notes[row].finding, notes[row].detail)
+    };
+    let results = Results::new(Rows::Count(notes.len()), &columns, Brief::Message(Column::Texts(&message)));
+    turn.outputs.write(MAIN, &Batch::new(source.clone()), &results)
+}
+
+/// Every summary's JSON counts the findings. Here they are the point, so they are shown too.
+#[derive(Debug)]
+struct FindingCounts;
+
+impl Figures for FindingCounts {
+    fn facts(&self, stats: &Stats) -> Vec<Fact> {
+        let findings = tally(stats.named_findings());
+        vec![("findings", if findings.is_empty() { "none".into() } else { findings })]
+    }
+
+    fn chart(&self, stats: &Stats) -> Option<(&'static str, Vec<(&'static str, u64)>)> {
+        Some(("Findings", stats.named_findings().collect()))
+    }
+}
+
+fn list(cells: &[Cell]) -> String {
+    cells.iter().map(Cell::to_string).collect::<Vec<_>>().join(" ")
+}
+
+fn cells_where(shape: Shape, is_wanted: impl Fn(usize) -> bool) -> Vec<Cell> {
+    (0..shape.cells()).filter(|&at| is_wanted(at)).map(|at| Cell::at(shape, at)).collect()
+}
+
+fn ambiguity(solver: &Solver, puzzle: Puzzle<'_>) -> (String, Vec<Cell>) {
+    let Some(both) = solver.two_solutions(puzzle) else {
+        return ("it has at least two solutions".into(), Vec::new());
+    };
+    let differing = cells_where(puzzle.shape, |at| both[at] != both[puzzle.cells.len() + at]);
+    (format!("two solutions differ at {}", list(&differing)), differing)
+}
+
+/// Any solution that keeps the rules and the givens is right.
+fn check_solution(record: &Record<'_>, puzzle: Puzzle<'_>, supplied: Result<&[u8], Fault>, log: &mut Log) {
+    match supplied {
+        Ok(board) => {
+            if let Some(flaw) = flaw_of_solution(puzzle, board) {
+                log.note(record, board, Finding::WrongSolution, || flaw);
+            }
+        }
+        Err(fault) => log.note(record, puzzle.cells, Finding::WrongSolution, || {
+            (format!("the supplied solution cannot be read: {fault}"), Vec::new())
+        }),
+    }
+}
+
+fn flaw_of_solution(puzzle: Puzzle<'_>, solution: &[u8]) -> Option<(String, Vec<Cell>)> {
+    let blank = cells_where(puzzle.shape, |at| solution[at] == 0);
+    let changed = cells_where(puzzle.shape, |at| {
+        solution[at] != 0 && puzzle.allowed(at) >> (solution[at] - 1) & 1 == 0
+    });
+    if !changed.is_empty() {
+        Some((format!("the supplied solution changes the givens at {}", list(&changed)), changed))
+    } else if let Some(clash) = find_clash(puzzle.shape, solution) {
+        Some((format!("in the supplied solution, {clash}"), vec![clash.first, clash.second]))
+    } else {
+        (!blank.is_empty())
+            .then(|| (format!("the supplied solution leaves blanks at {}", list(&blank)), blank))
+    }
+}
+
+/// The clues of a unique puzzle that it could do without, one at a time.
+#[derive(Clone, Default)]
+struct SpareClues {
+    cells: Vec<u16>,
+    is_undecided: bool,
+}
+
+impl SpareClues {
+    fn report(&self, record: &Record<'_>, puzzle: Puzzle<'_>, log: &mut Log) {
+        if !self.cells.is_empty() {
+            log.note(record, puzzle.cells, Finding::NotMinimal, || {
+                let cells: Vec<Cell> =
+                    self.cells.iter().map(|&at| Cell::at(puzzle.shape, at.into())).collect();
+                (format!("it stays unique without any one of {}", list(&cells)), cells)
+            });
+        } else if self.is_undecided {
+            log.note(record, puzzle.cells, Finding::GaveUp, || {
+                ("undecided whether it is minimal; see --max-guesses".into(), Vec::new())
+            });
+        }
+    }
+}
+
+fn spare_clues(solver: &Solver, puzzles: &Puzzles, answers: &Answers) -> Vec<SpareClues> {
+    let unique =
+        puzzles.iter().enumerate().filter(|(index, _)| answers.all()[*index].status() == Status::Unique);
+    let mut removals = unique.flat_map(|(index, puzzle)| {
+        (0..puzzle.cells.len()).filter(move |&at| puzzle.cells[at] != 0).map(move |at| (index, at))
+    });
+    let mut spare = vec![SpareClues::default(); puzzles.len()];
+    let (mut trials, mut verdicts) = (Puzzles::default(), Answers::default());
+    loop {
+        let group: Vec<(usize, usize)> = removals.by_ref().take(TRIALS).collect();
+        if group.is_empty() || solver.cancel.is_cancelled() {
+            return spare;
+        }
+        trials.reset(puzzles.shape());
+        group.iter().for_each(|&(index, at)| trials.push(puzzles.get(index).cells)[at] = 0);
+        solver.search(&trials, 2, &mut verdicts);
+        for (&(index, at), verdict) in group.iter().zip(verdicts.all()) {
+            match verdict.status() {
+                Status::Unique => spare[index].cells.push(at as u16),
+                status => spare[index].is_undecided |= status == Status::GaveUp,
+            }
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! The results of a job in memory.
+
+use super::Summary;
+use crate::grid::{Grid, Shape};
+use crate::solver::Status;
+use crate::table::NO_NUMBER;
+use crate::write::Values;
+
+/// What [`run_in_memory`](super::run_in_memory) returns: the columns that the task would add to a
+/// CSV file, under the same names. A task that adds none gives its boards as `puzzle`, and `augment`
+/// also as `solution`.
+///
+/// Each method for a column returns `None` unless the table has one of that name and type.
+///
+/// ```
+/// use sudomill::jobs::{self, Dedupe, Records, Settings, Task};
+///
+/// let records = Records::from_texts(&["1.....3..4.....2", "1.....3..4.....2", "12.............."]);
+/// let kept = jobs::run_in_memory(&Task::Dedupe(Dedupe::default()), &records, &Settings::default(), &mut ())?;
+/// assert_eq!((kept.len(), kept.records()), (2, Some(&[0, 2][..])));
+/// # Ok::<(), jobs::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Table {
+    pub(crate) summary: Summary,
+    pub(crate) shape: Shape,
+    pub(crate) rows: usize,
+    pub(crate) records: Option<Vec<usize>>,
+    pub(crate) columns: Vec<(&'static str, Values)>,
+}
+
+impl Table {
+    /// The account of the job.
+    pub fn summary(&self) -> &Summary {
+        &self.summary
+    }
+
+    /// The number of rows.
+    pub fn len(&self) -> usize {
+        self.rows
+    }
+
+    /// Whether there are no rows.
+    pub fn is_empty(&self) -> bool {
+        self.rows == 0
+    }
+
+    /// The index of each row's record, for a task that drops or repeats records. A finding of `verify`
+    /// has its record's index plus one as its `line`.
+    pub fn records(&self) -> Option<&[usize]> {
+        self.records.as_deref()
+    }
+
+    /// The names of the columns.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.columns.iter().map(|(name, _)| *name)
+    }
+
+    /// A column of boards, such as `solution`.
+    pub fn boards(&self, name: &str) -> Option<Vec<Option<Grid>>> {
+        let Values::Boards { cells, is_present } = self.column(name)? else { return None };
+        let board = |(row, &is_present): (usize, &bool)| {
+            is_present.then(|| {
+                Grid::from_valid_cells(self.shape, &cells[row * self.shape.cells()..][..self.shape.cells()])
+            })
+        };
+        Some(is_present.iter().enumerate().map(board).collect())
+    }
+
+    /// A column of numbers, such as `guesses`.
+    pub fn numbers(&self, name: &str) -> Option<Vec<Option<u64>>> {
+        let Values::Numbers(numbers) = self.column(name)? else { return None };
+        Some(numbers.iter().map(|&number| (number != NO_NUMBER).then_some(number)).collect())
+    }
+
+    /// A column of truth values, such as `capped`.
+    pub fn flags(&self, name: &str) -> Option<Vec<Option<bool>>> {
+        let Values::Flags(flags) = self.column(name)? else { return None };
+        Some(flags.clone())
+    }
+
+    /// A column of texts, such as `verdict`.
+    pub fn texts(&self, name: &str) -> Option<Vec<&str>> {
+        let Values::Texts { texts, codes } = self.column(name)? else { return None };
+        Some(codes.iter().map(|&code| texts[code as usize].as_str()).collect())
+    }
+
+    /// The column `status`.
+    pub fn statuses(&self) -> Option<Vec<Status>> {
+        self.texts("status")?.into_iter().map(|name| name.parse().ok()).collect()
+    }
+
+    fn column(&self, name: &str) -> Option<&Values> {
+        self.columns.iter().find(|(own, _)| *own == name).map(|(_, values)| values)
+    }
+}

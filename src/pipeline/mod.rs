@@ -1,0 +1,124 @@
+//! Read, work, write: in order, in bounded memory, and cancellable. It knows nothing of Sudoku.
+//!
+//! The reader hands each task to a worker, and a channel for its pieces to the writer, which drains
+//! these channels one after the other. Both queues are short, which bounds memory and makes a slow
+//! writer hold the others back.
+
+mod pool;
+#[cfg(test)]
+mod tests;
+
+use std::ops::ControlFlow;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::thread;
+
+pub(crate) use self::pool::{InOrder, Pool};
+use crate::cancel::Cancel;
+use crate::error::{Error, Result};
+
+/// How many pieces a task can be ahead of the writer.
+const PIECES_AHEAD: usize = 8;
+
+/// Whether another task follows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Fed {
+    More,
+    Last,
+}
+
+/// Hands a piece to the writer, and may wait for it. It fails once the run has ended.
+pub(crate) type Emit<'a, Piece> = &'a mut dyn FnMut(Piece) -> Result<()>;
+
+/// Passes tasks from `read` to `work`, and their pieces to `write`. Only `work` runs on several
+/// threads; it is told which, from 0. The first error in input order ends the run, and so does a
+/// `Break` from `write`.
+///
+/// `stop` is thrown when the run ends early. `read` and `work` must watch it if they can take long.
+pub(crate) fn run<Task: Send, Piece: Send>(
+    threads: usize,
+    stop: &Cancel,
+    mut read: impl FnMut() -> Result<(Task, Fed)> + Send,
+    work: impl Fn(Task, usize, Emit<'_, Piece>) -> Result<()> + Sync,
+    mut write: impl FnMut(Piece) -> Result<ControlFlow<()>>,
+) -> Result<()> {
+    // Work that was cut short must never be written.
+    let mut write = |piece| stop.check().and_then(|()| write(piece));
+    let (first, fed) = read()?;
+    if fed == Fed::Last {
+        // Starting threads would take longer than a small job itself.
+        let mut flow = ControlFlow::Continue(());
+        let outcome = work(first, 0, &mut |piece| {
+            flow = write(piece)?;
+            flow.continue_value().ok_or_else(Error::cancelled)
+        });
+        return if flow.is_break() { Ok(()) } else { outcome };
+    }
+
+    let pool = Pool::new(threads)?;
+    let (queue, queued) = sync_channel(2 * threads);
+    thread::scope(|scope| {
+        let reader = thread::Builder::new().spawn_scoped(scope, || feed(&pool, first, read, &work, queue));
+        let reader = reader.map_err(|cause| Error::io("start", "a thread", cause))?;
+        // However this ends, it drops the channels, which wakes whoever waits to send.
+        let outcome = catch_unwind(AssertUnwindSafe(|| drain(queued, write)));
+        if !matches!(outcome, Ok(Ok(ControlFlow::Continue(())))) {
+            stop.cancel();
+        }
+        _ = reader.join();
+        outcome.unwrap_or_else(|panic| resume_unwind(panic)).map(drop)
+    })
+}
+
+/// What a task sends: its pieces, and then perhaps an error or a panic.
+type Sent<Piece> = thread::Result<Result<Piece>>;
+
+fn feed<Task: Send, Piece: Send>(
+    pool: &Pool,
+    first: Task,
+    mut read: impl FnMut() -> Result<(Task, Fed)>,
+    work: &(impl Fn(Task, usize, Emit<'_, Piece>) -> Result<()> + Sync),
+    queue: SyncSender<Receiver<Sent<Piece>>>,
+) {
+    // Tasks start in their order, so the one that the writer waits for always has a thread.
+    pool.in_place_scope_fifo(|pool| {
+        let mut next = Ok(Ok((first, Fed::More)));
+        loop {
+            let (pieces, receiver) = sync_channel(PIECES_AHEAD);
+            let Ok(Ok((task, fed))) = next else {
+                report_failure(next, &pieces);
+                _ = queue.send(receiver);
+                return;
+            };
+            pool.spawn_fifo(move |_| {
+                let thread = rayon::current_thread_index().unwrap_or(0);
+                let mut emit = |piece| pieces.send(Ok(Ok(piece))).map_err(|_| Error::cancelled());
+                report_failure(catch_unwind(AssertUnwindSafe(|| work(task, thread, &mut emit))), &pieces);
+            });
+            if queue.send(receiver).is_err() || fed == Fed::Last {
+                return;
+            }
+            next = catch_unwind(AssertUnwindSafe(&mut read));
+        }
+    });
+}
+
+fn report_failure<T, Piece>(outcome: thread::Result<Result<T>>, pieces: &SyncSender<Sent<Piece>>) {
+    match outcome {
+        Ok(Ok(_)) => {}
+        Ok(Err(error)) => _ = pieces.send(Ok(Err(error))),
+        Err(panic) => _ = pieces.send(Err(panic)),
+    }
+}
+
+fn drain<Piece>(
+    queued: Receiver<Receiver<Sent<Piece>>>,
+    mut write: impl FnMut(Piece) -> Result<ControlFlow<()>>,
+) -> Result<ControlFlow<()>> {
+    for sent in queued.into_iter().flatten() {
+        if write(sent.unwrap_or_else(|panic| resume_unwind(panic))?)?.is_break() {
+            return Ok(ControlFlow::Break(()));
+        }
+    }
+    Ok(ControlFlow::Continue(()))
+}

@@ -1,0 +1,85 @@
+//! Threads that end with their job.
+
+use std::collections::VecDeque;
+use std::ops::Deref;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::mpsc::{Receiver, sync_channel};
+use std::thread::{self, JoinHandle};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::error::{Error, Result};
+
+/// A pool of our own, because rayon's global one does not survive a fork. Dropping it joins its threads.
+pub(crate) struct Pool {
+    // Fields drop in this order, and the threads end only once the pool has.
+    pool: ThreadPool,
+    _threads: Threads,
+}
+
+struct Threads(Vec<JoinHandle<()>>);
+
+impl Drop for Threads {
+    fn drop(&mut self) {
+        self.0.drain(..).for_each(|thread| _ = thread.join());
+    }
+}
+
+impl Pool {
+    pub fn new(count: usize) -> Result<Pool> {
+        let mut threads = Threads(Vec::new());
+        let spawn = |thread: rayon::ThreadBuilder| {
+            threads.0.push(thread::Builder::new().spawn(|| thread.run())?);
+            Ok(())
+        };
+        match ThreadPoolBuilder::new().num_threads(count).spawn_handler(spawn).build() {
+            Ok(pool) => Ok(Pool { pool, _threads: threads }),
+            Err(cause) => {
+                Err(Error::usage(format_args!("cannot start {count} threads: {cause}")).because(cause))
+            }
+        }
+    }
+}
+
+impl Deref for Pool {
+    type Target = ThreadPool;
+
+    fn deref(&self) -> &ThreadPool {
+        &self.pool
+    }
+}
+
+/// Runs tasks on other threads, and gives their results back in order.
+///
+/// The writer uses it for work that must wait until the output is cut into blocks. It has threads of
+/// its own, because the pipeline's may all be waiting for the writer.
+pub(crate) struct InOrder<T> {
+    threads: usize,
+    /// Started by the first task, since a small output has none.
+    pool: Option<Pool>,
+    results: VecDeque<Receiver<thread::Result<T>>>,
+}
+
+impl<T: Send + 'static> InOrder<T> {
+    pub fn new(threads: usize) -> Self {
+        InOrder { threads, pool: None, results: VecDeque::new() }
+    }
+
+    /// Starts a task. Once every thread has one, waits for the oldest and returns its result.
+    pub fn push(&mut self, task: impl FnOnce() -> T + Send + 'static) -> Result<Option<T>> {
+        let pool = match &mut self.pool {
+            Some(pool) => pool,
+            none => none.insert(Pool::new(self.threads)?),
+        };
+        let (sender, result) = sync_channel(1);
+        pool.spawn_fifo(move || _ = sender.send(catch_unwind(AssertUnwindSafe(task))));
+        self.results.push_back(result);
+        Ok(if self.results.len() > self.threads { self.pop() } else { None })
+    }
+
+    /// The oldest result, unless no task is left.
+    pub fn pop(&mut self) -> Option<T> {
+        let result = self.results.pop_front()?.recv().ok()?;
+        Some(result.unwrap_or_else(|panic| resume_unwind(panic)))
+    }
+}

@@ -1,0 +1,39 @@
+//! What stands for this module in a build without the `parquet` feature.
+
+use std::fs::File;
+use std::ops::Range;
+
+use super::signature::Typed;
+use super::stream::Stream;
+use super::{Cutter, ReadOptions};
+use crate::cancel::Cancel;
+use crate::error::{Error, Result};
+
+fn refuse<T>(name: String, what: &str) -> Result<T> {
+    Err(Error::input(name, format_args!("it is {what} file, and this build lacks the `parquet` feature")))
+}
+
+pub(super) fn open_parquet<'a>(
+    name: String,
+    _: File,
+    _: &ReadOptions,
+    _: Option<Range<u64>>,
+) -> Result<Box<dyn Cutter<'a>>> {
+    refuse(name, "a Parquet")
+}
+
+pub(super) fn open_npz<'a>(name: String, _: File, _: &ReadOptions) -> Result<Vec<Box<dyn Cutter<'a>>>> {
+    refuse(name, "a NumPy")
+}
+
+pub(super) fn open<'a>(
+    kind: Typed,
+    name: String,
+    _: Stream,
+    _: Vec<u8>,
+    _: &ReadOptions,
+    _: Option<Range<u64>>,
+    _: &Cancel,
+) -> Result<Box<dyn Cutter<'a>>> {
+    refuse(name, if kind == Typed::NumPy { "a NumPy" } else { "an Arrow" })
+}

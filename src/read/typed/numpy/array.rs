@@ -1,0 +1,261 @@
+//! One array: its header, and its rows wherever they are stored.
+
+use std::io::Read;
+use std::ops::Range;
+use std::sync::Arc;
+
+use arrow_array::{ArrayRef, FixedSizeListArray};
+use arrow_schema::{DataType, Field};
+use npyz::{NpyHeader, Order};
+
+use super::elements::Element;
+use crate::error::Cause;
+use crate::grid::Shape;
+use crate::read::file_range::FileRange;
+use crate::read::layout::MAX_RECORD;
+use crate::read::typed::Refusal;
+use crate::read::typed::stored::{Stored, ends_early};
+use crate::table::Schema;
+
+/// NumPy's own limit. The header's parser takes long on deep brackets, which no plain array has.
+const MAX_HEADER: u64 = 10_000;
+const MAX_BRACKETS: usize = 4;
+
+/// How an array's bytes are arranged.
+pub(super) struct Layout {
+    element: Element,
+    pub rows: u64,
+    /// The lengths of the other axes.
+    axes: Vec<usize>,
+    /// The first axis varies fastest, so that a row's elements lie far apart.
+    is_fortran: bool,
+}
+
+impl Layout {
+    pub fn row_bytes(&self) -> usize {
+        self.element.size * self.axes.iter().product::<usize>()
+    }
+
+    /// Whether each row is a puzzle and its solution, which become two columns.
+    fn holds_pairs(&self) -> bool {
+        matches!(&self.axes[..], [2, board @ ..] if board_shape(board).is_some())
+    }
+
+    /// Those of one column's values, without the axes of length 1 that models put round a board.
+    fn column_axes(&self) -> Vec<usize> {
+        self.axes.iter().skip(self.holds_pairs().into()).copied().filter(|&length| length != 1).collect()
+    }
+
+    pub fn board_shape(&self) -> Option<Shape> {
+        board_shape(&self.column_axes())
+    }
+
+    pub fn column_type(&self) -> DataType {
+        let list = |item, &length: &usize| {
+            DataType::FixedSizeList(Arc::new(Field::new_list_field(item, true)), length as i32)
+        };
+        self.column_axes().iter().rfold(self.element.data_type(), list)
+    }
+
+    /// Reads some rows from a file, in row-major order.
+    fn read(&self, file: &FileRange, rows: Range<u64>) -> Result<Vec<u8>, Cause> {
+        let (count, size, row_bytes) =
+            ((rows.end - rows.start) as usize, self.element.size, self.row_bytes());
+        let mut bytes = vec![0; count * row_bytes];
+        if !self.is_fortran {
+            file.read_exact_at(rows.start * row_bytes as u64, &mut bytes)?;
+            return Ok(bytes);
+        }
+        let mut elements = vec![0; count * size];
+        for stored_at in 0..row_bytes / size {
+            file.read_exact_at((stored_at as u64 * self.rows + rows.start) * size as u64, &mut elements)?;
+            let (mut rest, mut at) = (stored_at, 0);
+            for length in &self.axes {
+                at = at * length + rest % length;
+                rest /= length;
+            }
+            for (row, element) in bytes.chunks_exact_mut(row_bytes).zip(elements.chunks_exact(size)) {
+                row[at * size..][..size].copy_from_slice(element);
+            }
+        }
+        Ok(bytes)
+    }
+
+    /// The columns of some rows.
+    fn columns(&self, bytes: Vec<u8>) -> Result<Vec<ArrayRef>, Cause> {
+        let column = |bytes| -> Result<ArrayRef, Cause> {
+            let list = |items: ArrayRef, &length: &usize| -> Result<ArrayRef, Cause> {
+                let item = Arc::new(Field::new_list_field(items.data_type().clone(), true));
+                Ok(Arc::new(FixedSizeListArray::try_new(item, length as i32, items, None)?))
+            };
+            self.column_axes().iter().try_rfold(self.element.array(bytes)?, list)
+        };
+        if !self.holds_pairs() {
+            return Ok(vec![column(bytes)?]);
+        }
+        let half = |nth| bytes.chunks(self.row_bytes() / 2).skip(nth).step_by(2).collect::<Vec<_>>().concat();
+        Ok(vec![column(half(0))?, column(half(1))?])
+    }
+}
+
+fn board_shape(axes: &[usize]) -> Option<Shape> {
+    match *axes {
+        [cells] => Shape::with_side(cells.isqrt()).filter(|shape| shape.cells() == cells),
+        [rows, columns] if rows == columns => Shape::with_side(rows),
+        _ => None,
+    }
+}
+
+pub(super) struct Array {
+    pub name: String,
+    pub layout: Arc<Layout>,
+    /// As its header has it.
+    shape: Vec<u64>,
+    stored: Stored,
+    /// Read from a stream, but not yet taken.
+    ahead: Vec<u8>,
+}
+
+impl Array {
+    /// `asked` is the size that the user gave, if any.
+    pub fn open(name: String, mut stored: Stored, asked: Option<Shape>) -> Result<Array, Cause> {
+        let header = read_header(&mut stored)?;
+        let (element, shape) = (Element::of(&header.dtype())?, header.shape().to_vec());
+        let is_fortran = header.order() == Order::Fortran && shape.len() > 1;
+        let size = shape.iter().try_fold(element.size as u64, |size, &length| size.checked_mul(length));
+        let size = size.ok_or("its shape is impossible")?;
+        if is_fortran {
+            stored = Stored::File(stored.into_file()?);
+        }
+        match &stored {
+            Stored::File(file) if file.len() < size => return Err(ends_early().into()),
+            Stored::File(file) if file.len() > size => return Err(has_more().into()),
+            _ => {}
+        }
+        let axes: Vec<usize> = shape.iter().map(|&length| length as usize).collect();
+        let row_bytes = axes.iter().skip(1).try_fold(element.size, |size, &length| size.checked_mul(length));
+        if row_bytes.is_none_or(|bytes| bytes == 0 || bytes > MAX_RECORD) {
+            return Err(Refusal(format!(
+                "its rows are empty, or longer than the limit of {} MiB",
+                MAX_RECORD >> 20
+            ))
+            .into());
+        }
+        let layout = Layout {
+            element,
+            rows: shape.first().map_or(1, |&rows| rows),
+            axes: axes.iter().skip(1).copied().collect(),
+            is_fortran,
+        };
+        let mut array = Array { name, layout: Arc::new(layout), shape, stored, ahead: Vec::new() };
+        if array.name == Schema::PUZZLE && array.is_one_board(&axes, asked)? {
+            array.layout = Arc::new(Layout { element, rows: 1, axes, is_fortran });
+        }
+        Ok(array)
+    }
+
+    /// Sixteen rows of sixteen cells may also be sixteen 4x4 boards, which have no digit above 4.
+    fn is_one_board(&mut self, axes: &[usize], asked: Option<Shape>) -> Result<bool, Cause> {
+        let Some(whole) = board_shape(axes).filter(|_| self.layout.element.is_number()) else {
+            return Ok(false);
+        };
+        Ok(match (self.layout.board_shape(), asked) {
+            (None, _) => true,
+            (Some(_), Some(asked)) => asked.side() == whole.side(),
+            (Some(row), None) => {
+                let bytes = self.peek(whole.side())?.bytes()?;
+                self.layout.element.largest(bytes)? > row.side() as f64
+            }
+        })
+    }
+
+    pub fn column_names(&self) -> Vec<String> {
+        match (self.layout.holds_pairs(), &*self.name) {
+            (true, Schema::PUZZLE) => vec![Schema::PUZZLE.into(), Schema::SOLUTION.into()],
+            (true, name) => vec![format!("{name}_0"), format!("{name}_1")],
+            (false, name) => vec![name.into()],
+        }
+    }
+
+    pub fn could_hold_boards(&self) -> bool {
+        self.layout.board_shape().is_some() || self.layout.axes.is_empty() && !self.layout.element.is_number()
+    }
+
+    /// Why it holds no boards.
+    pub fn misfit(&self) -> String {
+        let shape: Vec<String> = self.shape.iter().map(u64::to_string).collect();
+        format!("its shape is ({}), not (n, 81) or (n, 9, 9) or the like for another size", shape.join(", "))
+    }
+
+    /// The first rows, which are still there to be taken.
+    pub fn peek(&mut self, count: usize) -> Result<Part, Cause> {
+        let bytes = match &mut self.stored {
+            Stored::File(file) => PartBytes::InFile(file.clone(), 0..count as u64),
+            stream => {
+                let length = count * self.layout.row_bytes();
+                self.ahead.extend(stream.take_exactly(length.saturating_sub(self.ahead.len()) as u64)?);
+                PartBytes::Read(self.ahead[..length].to_vec())
+            }
+        };
+        Ok(Part { layout: self.layout.clone(), bytes })
+    }
+
+    /// Rows must be taken in their order.
+    pub fn take(&mut self, rows: Range<u64>) -> Result<Part, Cause> {
+        let bytes = match &mut self.stored {
+            Stored::File(file) => PartBytes::InFile(file.clone(), rows),
+            stream => {
+                let length = (rows.end - rows.start) as usize * self.layout.row_bytes();
+                let mut bytes = stream.take_exactly(length.saturating_sub(self.ahead.len()) as u64)?;
+                bytes.splice(..0, self.ahead.drain(..length.min(self.ahead.len())));
+                // Reading on to the end also has an archive check its checksum.
+                if rows.end == self.layout.rows && stream.read(&mut [0])? > 0 {
+                    return Err(has_more().into());
+                }
+                PartBytes::Read(bytes)
+            }
+        };
+        Ok(Part { layout: self.layout.clone(), bytes })
+    }
+}
+
+fn has_more() -> Refusal {
+    Refusal("more data follows its array; save each array to a file of its own, or all with `savez`".into())
+}
+
+fn read_header(stored: &mut Stored) -> Result<NpyHeader, Cause> {
+    let mut header = stored.take_exactly(8)?;
+    let length = stored.take_exactly(if header[6] == 1 { 2 } else { 4 })?;
+    header.extend(&length);
+    let length = length.iter().rfold(0, |length, &byte| length << 8 | u64::from(byte));
+    let text = stored.take_exactly(length.min(MAX_HEADER))?;
+    if length > MAX_HEADER || text.iter().filter(|byte| b"([{".contains(byte)).count() > MAX_BRACKETS {
+        return Err(Element::structured().into());
+    }
+    Ok(NpyHeader::from_reader(header.as_slice().chain(&text[..]))?)
+}
+
+/// Some rows of an array.
+pub(super) struct Part {
+    layout: Arc<Layout>,
+    bytes: PartBytes,
+}
+
+enum PartBytes {
+    Read(Vec<u8>),
+    InFile(FileRange, Range<u64>),
+}
+
+impl Part {
+    fn bytes(self) -> Result<Vec<u8>, Cause> {
+        match self.bytes {
+            PartBytes::Read(bytes) => Ok(bytes),
+            PartBytes::InFile(file, rows) => self.layout.read(&file, rows),
+        }
+    }
+
+    /// The array's columns.
+    pub fn decode(self) -> Result<Vec<ArrayRef>, Cause> {
+        self.layout.clone().columns(self.bytes()?)
+    }
+}

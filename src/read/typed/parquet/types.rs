@@ -1,0 +1,150 @@
+//! The types of a Parquet file's columns, and how to decode each without losing a value.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use arrow_array::cast::AsArray;
+use arrow_schema::{DataType, Field, Schema, TimeUnit};
+use parquet::arrow::ARROW_SCHEMA_META_KEY;
+use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ArrowReaderOptions};
+use parquet::basic::{ConvertedType, Type as PhysicalType};
+use parquet::column::reader::ColumnReaderImpl;
+use parquet::data_type::Int96Type;
+use parquet::errors::ParquetError;
+use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader};
+use parquet::file::serialized_reader::SerializedPageReader;
+use parquet::schema::types::{SchemaDescriptor, Type, TypePtr};
+
+use super::ParquetFile;
+use super::pages::Pages;
+use crate::error::Cause;
+use crate::table::arrow::{Types, as_views, is_categorical, map_type};
+
+/// `are_carried` says that an output takes all the columns, so that their types matter.
+pub(super) fn open(
+    pages: Pages,
+    are_carried: bool,
+    warnings: &mut Vec<String>,
+) -> Result<(ParquetFile, Types), Cause> {
+    let declared = ParquetFile { metadata: load(&pages, warnings)?, pages };
+    let (mut fields, mut leaves) = (Vec::new(), 0..);
+    for field in declared.metadata.schema().fields() {
+        let kind = map_type(field.data_type(), &mut |kind| {
+            let is_leaf = !kind.is_nested() && !matches!(kind, DataType::Dictionary(..));
+            match (is_leaf.then(|| leaves.next()).flatten(), kind) {
+                (Some(leaf), DataType::Timestamp(TimeUnit::Nanosecond, zone))
+                    if are_carried && overflows(&declared, leaf) =>
+                {
+                    warnings.push(format!(
+                        "the column \"{}\" is read in microseconds, which can hold its dates",
+                        field.name()
+                    ));
+                    DataType::Timestamp(TimeUnit::Microsecond, zone)
+                }
+                (_, kind) => kind,
+            }
+        });
+        fields.push(field.as_ref().clone().with_data_type(kind));
+    }
+    let schema = Schema::new_with_metadata(fields, declared.metadata.schema().metadata().clone());
+
+    // Views let all the rows that have one long value share it.
+    let decoded: Vec<Field> = schema
+        .fields()
+        .iter()
+        .map(|field| field.as_ref().clone().with_data_type(as_views(field.data_type())))
+        .collect();
+    let first_group =
+        (0..declared.metadata.metadata().num_row_groups()).find(|&group| declared.rows_in(group) > 0);
+    let categories = |(column, field): (usize, &Arc<Field>)| {
+        let group = first_group.filter(|_| are_carried && is_categorical(field.data_type()))?;
+        Some(declared.sample(column, &[group]).ok()?.as_any_dictionary_opt()?.values().clone())
+    };
+    let types = Types {
+        decoded: decoded.iter().map(|field| field.data_type().clone()).collect(),
+        categories: schema.fields().iter().enumerate().map(categories).collect(),
+        declared: Arc::new(schema),
+    };
+    let options = ArrowReaderOptions::new().with_schema(Arc::new(Schema::new(decoded)));
+    let metadata = ArrowReaderMetadata::try_new(declared.metadata.metadata().clone(), options)?;
+    Ok((ParquetFile { pages: declared.pages, metadata }, types))
+}
+
+/// The file's metadata, with the Arrow types that it states as far as those are understood.
+fn load(pages: &Pages, warnings: &mut Vec<String>) -> Result<ArrowReaderMetadata, ParquetError> {
+    let stored = Arc::new(ParquetMetaDataReader::new().parse_and_finish(pages)?);
+    if !has_arrow_types(&stored) {
+        let mut columns = Vec::new();
+        let root = without_intervals(&stored.file_metadata().schema_descr().root_schema_ptr(), &mut columns)?;
+        if !columns.is_empty() {
+            warnings.extend(columns.iter().map(|name| {
+                format!("the column \"{name}\" holds intervals, which are carried as their 12 bytes")
+            }));
+            let options =
+                ArrowReaderOptions::new().with_parquet_schema(Arc::new(SchemaDescriptor::new(root)));
+            return ArrowReaderMetadata::load(pages, options);
+        }
+    }
+    let with = |options| ArrowReaderMetadata::try_new(stored.clone(), options);
+    if let Ok(Ok(metadata)) = catch_unwind(AssertUnwindSafe(|| with(ArrowReaderOptions::new()))) {
+        return Ok(metadata);
+    }
+    let metadata = with(ArrowReaderOptions::new().with_skip_arrow_metadata(true))?;
+    let names: Vec<_> =
+        metadata.schema().fields().iter().map(|field| format!("\"{}\"", field.name())).collect();
+    warnings.push(format!(
+        "it states an unsupported Arrow type, so {} have the types that Parquet stores",
+        names.join(", ")
+    ));
+    Ok(metadata)
+}
+
+fn has_arrow_types(metadata: &ParquetMetaData) -> bool {
+    metadata
+        .file_metadata()
+        .key_value_metadata()
+        .into_iter()
+        .flatten()
+        .any(|entry| entry.key == ARROW_SCHEMA_META_KEY)
+}
+
+/// The decoder would drop an interval's months. As plain bytes it keeps them.
+fn without_intervals(kind: &TypePtr, changed: &mut Vec<String>) -> Result<TypePtr, ParquetError> {
+    let info = kind.get_basic_info();
+    if kind.is_group() {
+        let fields = kind.get_fields().iter().map(|field| without_intervals(field, changed));
+        return Ok(Arc::new(Type::GroupType {
+            basic_info: info.clone(),
+            fields: fields.collect::<Result<_, _>>()?,
+        }));
+    }
+    if info.converted_type() != ConvertedType::INTERVAL {
+        return Ok(kind.clone());
+    }
+    changed.push(info.name().into());
+    let bytes = Type::primitive_type_builder(info.name(), PhysicalType::FIXED_LEN_BYTE_ARRAY);
+    Ok(Arc::new(bytes.with_repetition(info.repetition()).with_length(12).build()?))
+}
+
+/// Whether a leaf holds Spark's timestamps, of which some lie beyond what 64 bits of nanoseconds can.
+fn overflows(file: &ParquetFile, leaf: usize) -> bool {
+    const STEP: usize = 8192;
+    let column = file.metadata.parquet_schema().column(leaf);
+    let in_group = |group: usize| -> Result<bool, ParquetError> {
+        let (pages, rows) = (Arc::new(file.pages.clone()), file.rows_in(group) as usize);
+        let pages = SerializedPageReader::new(pages, file.group(group).column(leaf), rows, None)?;
+        let mut reader = ColumnReaderImpl::<Int96Type>::new(column.clone(), Box::new(pages));
+        loop {
+            let mut times = Vec::new();
+            if reader.read_records(STEP, Some(&mut Vec::new()), Some(&mut Vec::new()), &mut times)?.0 == 0 {
+                return Ok(false);
+            }
+            if times.iter().any(|time| time.to_micros().checked_mul(1000).is_none()) {
+                return Ok(true);
+            }
+        }
+    };
+    // Damage is reported when the rows are read.
+    column.physical_type() == PhysicalType::INT96
+        && (0..file.metadata.metadata().num_row_groups()).any(|group| in_group(group).unwrap_or(false))
+}

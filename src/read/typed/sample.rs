@@ -1,0 +1,103 @@
+//! Choosing the columns of a typed table by its first rows.
+
+use arrow_array::ArrayRef;
+use arrow_schema::DataType;
+
+use super::text::{Loss, TextColumn};
+use crate::error::{Error, Result};
+use crate::read::ReadOptions;
+use crate::read::columns::{Sample, is_puzzle_name};
+use crate::read::detect::detect_rows;
+use crate::read::fields::Field;
+use crate::table::arrow::{Types, item_of};
+use crate::table::{Form, Kind, Place, Schema, Source};
+
+pub(super) const SAMPLE_ROWS: usize = 64;
+/// No way of writing a board takes more, and looking for one in a long text takes long.
+const LONGEST_BOARD: usize = 16 << 10;
+/// A column for each cell takes at least so many.
+const FEWEST_CELLS: usize = 16;
+
+/// Describes a table of `rows` rows, or of more than a sample. `first_rows` decodes the start of one
+/// column, and is asked only for those whose type could hold boards.
+pub(super) fn describe(
+    name: String,
+    layout: &str,
+    types: Types,
+    rows: usize,
+    options: &ReadOptions,
+    mut first_rows: impl FnMut(usize) -> Result<ArrayRef>,
+) -> Result<Source> {
+    let (mut sample, mut failure) = (vec![Vec::new(); rows.min(SAMPLE_ROWS)], None);
+    for at in 0..types.decoded.len() {
+        let (field, loss) = (types.decoded_field(at), Loss::default());
+        let is_wanted = rows > 0 && could_hold_boards(field.data_type(), types.decoded.len());
+        // A damaged column matters only to a run that needs it.
+        let array = is_wanted
+            .then(|| first_rows(at))
+            .and_then(|array| array.map_err(|cause| failure = Some(cause)).ok());
+        let column = array.as_ref().map(|array| (array.len(), TextColumn::new(&field, array, &loss)));
+        for (row, fields) in sample.iter_mut().enumerate() {
+            let mut text = Vec::new();
+            let kind = column
+                .as_ref()
+                .filter(|(length, _)| row < *length)
+                .map(|(_, column)| column.write(row, &mut text));
+            fields.push(match kind.filter(|_| text.len() <= LONGEST_BOARD) {
+                Some(kind) => Field::new(kind, text),
+                None => Field::new(Kind::Text, b"(no board)"),
+            });
+        }
+    }
+
+    let names: Vec<Vec<u8>> =
+        types.declared.fields().iter().map(|field| field.name().clone().into_bytes()).collect();
+    let with_puzzles_in = |notation, column| Schema {
+        names: names.clone(),
+        puzzle: Place::Column(column),
+        ..Schema::with_names(notation, [])
+    };
+    let trial = detect_rows(&sample, options, |notation| {
+        let schema = Sample { notation, names: Some(names.clone()), rows: &sample }.schema(options)?;
+        // With no board in sight, a name is still enough to call every row malformed.
+        let by_name = || Some(with_puzzles_in(notation, names.iter().position(|name| is_puzzle_name(name))?));
+        Ok(schema
+            .or_else(by_name)
+            .ok_or("no puzzle found in its columns; puzzles must be strings or lists, not numbers")?)
+    });
+    let mut schema = match (trial, &failure) {
+        (Ok(trial), _) if trial.puzzles() > 0 => trial.candidate,
+        (_, Some(failure)) => return Err(failure.clone()),
+        (Ok(trial), None) => trial.candidate,
+        (Err(_), None) if rows == 0 => with_puzzles_in(options.shape.unwrap_or_default().into(), 0),
+        (Err(cause), None) => return Err(Error::input(name, cause)),
+    };
+    if let Some(failure) = failure.filter(|_| schema.solution.is_none()) {
+        schema.solution_doubt =
+            Some(format!("a column that may hold the solutions cannot be read: {failure}"));
+    }
+    if let Place::Column(at) = schema.puzzle
+        && let Some(kind) = types.decoded.get(at).filter(|kind| rows > 0 && kind.is_numeric())
+    {
+        let column = types.declared.field(at).name();
+        let reason =
+            "a number keeps neither leading zeros nor that many digits; store puzzles as strings or lists";
+        return Err(Error::input(
+            name,
+            format_args!("the puzzle column \"{column}\" is numeric ({kind}): {reason}"),
+        ));
+    }
+    Ok(Source { is_empty: rows == 0, ..Source::new(name, layout, schema, Form::Typed(types)) })
+}
+
+fn could_hold_boards(kind: &DataType, columns: usize) -> bool {
+    use DataType::*;
+    match item_of(kind) {
+        Some(item) => could_hold_boards(item.data_type(), FEWEST_CELLS),
+        None if kind.is_numeric() => columns >= FEWEST_CELLS,
+        None => matches!(
+            kind,
+            Null | Utf8 | LargeUtf8 | Utf8View | Binary | LargeBinary | BinaryView | FixedSizeBinary(_)
+        ),
+    }
+}

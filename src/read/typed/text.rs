@@ -1,0 +1,209 @@
+//! Typed values as text, for the outputs that have no types. Anything nested becomes JSON.
+
+use std::cell::Cell;
+use std::io::Write;
+
+use arrow_array::cast::AsArray;
+use arrow_array::types::*;
+use arrow_array::{Array, ArrowPrimitiveType};
+use arrow_cast::display::{ArrayFormatter, FormatOptions};
+use arrow_schema::{DataType, Field};
+use serde::de::IgnoredAny;
+
+use crate::table::arrow::{Lists, Strings};
+use crate::table::{Kind, Value};
+
+/// Appends the text of a row's value, and returns its kind.
+type Render<'a> = Box<dyn Fn(usize, &mut Vec<u8>) -> Kind + 'a>;
+
+/// Set when a value could not be kept as it is, to what became of it.
+pub(super) type Loss = Cell<Option<&'static str>>;
+
+pub(super) struct TextColumn<'a>(Render<'a>);
+
+impl<'a> TextColumn<'a> {
+    pub fn new(field: &'a Field, array: &'a dyn Array, loss: &'a Loss) -> Self {
+        let render = renderer(field, array, loss);
+        TextColumn(match array.logical_nulls().filter(|nulls| nulls.null_count() > 0) {
+            Some(nulls) => {
+                Box::new(move |row, out| if nulls.is_null(row) { null(out) } else { render(row, out) })
+            }
+            None => render,
+        })
+    }
+
+    #[inline]
+    pub fn write(&self, row: usize, out: &mut Vec<u8>) -> Kind {
+        self.0(row, out)
+    }
+
+    /// As a value inside a list or an object.
+    fn write_json(&self, row: usize, loss: &Loss, out: &mut Vec<u8>) {
+        let start = out.len();
+        let kind = self.write(row, out);
+        if kind != Kind::Json {
+            let text = out.split_off(start);
+            if !Value::new(kind, &text).write_json(out) {
+                loss.set(Some("has NaN inside a list or a struct, which is written as null"));
+            }
+        }
+    }
+}
+
+fn null(out: &mut Vec<u8>) -> Kind {
+    out.extend(Value::NULL.text);
+    Kind::Json
+}
+
+fn renderer<'a>(field: &'a Field, array: &'a dyn Array, loss: &'a Loss) -> Render<'a> {
+    if let Some(strings) = Strings::of(array) {
+        return string_renderer(field, strings, loss);
+    }
+    match array.data_type() {
+        DataType::Int8 => integers::<Int8Type>(array),
+        DataType::Int16 => integers::<Int16Type>(array),
+        DataType::Int32 => integers::<Int32Type>(array),
+        DataType::Int64 => integers::<Int64Type>(array),
+        DataType::UInt8 => integers::<UInt8Type>(array),
+        DataType::UInt16 => integers::<UInt16Type>(array),
+        DataType::UInt32 => integers::<UInt32Type>(array),
+        DataType::UInt64 => integers::<UInt64Type>(array),
+        DataType::Float16 => floats::<Float16Type, f32>(array),
+        DataType::Float32 => floats::<Float32Type, f32>(array),
+        DataType::Float64 => floats::<Float64Type, f64>(array),
+        DataType::Boolean => Box::new(move |row, out| {
+            out.extend(if array.as_boolean().value(row) { "true" } else { "false" }.as_bytes());
+            Kind::Json
+        }),
+        DataType::Null => Box::new(|_, out| null(out)),
+        DataType::Struct(fields) => {
+            let members = fields.iter().zip(array.as_struct().columns());
+            let members: Vec<_> =
+                members.map(|(field, array)| (field.name(), TextColumn::new(field, array, loss))).collect();
+            Box::new(move |row, out| {
+                join(*b"{}", &members, out, |(name, member), out| {
+                    Value::new(Kind::Text, name.as_bytes()).write_json(out);
+                    out.push(b':');
+                    member.write_json(row, loss, out);
+                })
+            })
+        }
+        DataType::Map(..) => map_renderer(array, loss),
+        kind => match crate::table::arrow::item_of(kind).zip(Lists::of(array)) {
+            Some((item, lists)) => {
+                let items = TextColumn::new(item, lists.items, loss);
+                Box::new(move |row, out| {
+                    join(*b"[]", lists.range(row), out, |at, out| items.write_json(at, loss, out))
+                })
+            }
+            None => displayed(array, loss),
+        },
+    }
+}
+
+fn join<T>(
+    [opening, closing]: [u8; 2],
+    items: impl IntoIterator<Item = T>,
+    out: &mut Vec<u8>,
+    write: impl Fn(T, &mut Vec<u8>),
+) -> Kind {
+    out.push(opening);
+    for (at, item) in items.into_iter().enumerate() {
+        out.extend((at > 0).then_some(b','));
+        write(item, out);
+    }
+    out.push(closing);
+    Kind::Json
+}
+
+fn string_renderer<'a>(field: &Field, strings: Strings<'a>, loss: &'a Loss) -> Render<'a> {
+    let is_text = matches!(field.data_type(), DataType::Utf8 | DataType::LargeUtf8 | DataType::Utf8View);
+    let [is_json, is_uuid] =
+        ["arrow.json", "arrow.uuid"].map(|name| field.extension_type_name() == Some(name));
+    Box::new(move |row, out| {
+        let bytes = strings.get(row);
+        let is_printable = || {
+            str::from_utf8(bytes)
+                .is_ok_and(|text| text.chars().all(|symbol| !symbol.is_control() || symbol.is_whitespace()))
+        };
+        if is_text || !is_uuid && is_printable() {
+            out.extend_from_slice(bytes);
+            let is_value = is_json && serde_json::from_slice::<IgnoredAny>(bytes).is_ok();
+            return if is_value { Kind::Json } else { Kind::Text };
+        }
+        for (at, byte) in bytes.iter().enumerate() {
+            out.extend((is_uuid && matches!(at, 4 | 6 | 8 | 10)).then_some(b'-'));
+            // Writing to memory cannot fail.
+            _ = write!(out, "{byte:02x}");
+        }
+        if !is_uuid {
+            loss.set(Some("has bytes that are not text, which are written in hexadecimal"));
+        }
+        Kind::Text
+    })
+}
+
+fn integers<T: ArrowPrimitiveType<Native: itoa::Integer>>(array: &dyn Array) -> Render<'_> {
+    let numbers = array.as_primitive::<T>().values();
+    Box::new(move |row, out| {
+        out.extend(itoa::Buffer::new().format(numbers[row]).as_bytes());
+        Kind::Json
+    })
+}
+
+fn floats<T: ArrowPrimitiveType<Native: Into<F>>, F: lexical_core::ToLexical>(
+    array: &dyn Array,
+) -> Render<'_> {
+    let numbers = array.as_primitive::<T>().values();
+    Box::new(move |row, out| {
+        let mut buffer = [0; lexical_core::BUFFER_SIZE];
+        let text = lexical_core::write(numbers[row].into(), &mut buffer);
+        out.extend_from_slice(text);
+        if text.last().is_some_and(u8::is_ascii_digit) { Kind::Json } else { Kind::NotFinite }
+    })
+}
+
+/// JSON's keys are strings, so a key of another type becomes the string of its text.
+fn map_renderer<'a>(array: &'a dyn Array, loss: &'a Loss) -> Render<'a> {
+    let (map, (key, value)) = (array.as_map(), array.as_map().entries_fields());
+    let (keys, values) = (TextColumn::new(key, map.keys(), loss), TextColumn::new(value, map.values(), loss));
+    Box::new(move |row, out| {
+        let entries = map.offsets()[row] as usize..map.offsets()[row + 1] as usize;
+        join(*b"{}", entries, out, |at, out| {
+            let mut key = Vec::new();
+            if keys.write(at, &mut key) != Kind::Text {
+                loss.set(Some("has map keys that are not strings, which are written as strings"));
+            }
+            Value::new(Kind::Text, &key).write_json(out);
+            out.push(b':');
+            values.write_json(at, loss, out);
+        })
+    })
+}
+
+/// Dates, times, decimals and anything rarer.
+fn displayed<'a>(array: &'a dyn Array, loss: &'a Loss) -> Render<'a> {
+    let kind = if array.data_type().is_numeric() { Kind::Json } else { Kind::Text };
+    let formatter = ArrayFormatter::try_new(array, &FormatOptions::new().with_display_error(false)).ok();
+    Box::new(move |row, out| {
+        if let Some(text) = formatter.as_ref().and_then(|formatter| formatter.value(row).try_to_string().ok())
+        {
+            out.extend(text.as_bytes());
+            return kind;
+        }
+        // Databases store an infinite time as the largest number there is.
+        let stored = arrow_cast::cast(&array.slice(row, 1), &DataType::Int64);
+        match stored {
+            Ok(number) => {
+                loss.set(Some(
+                    "has times beyond the calendar, which are written as the numbers that it stores",
+                ));
+                integers::<Int64Type>(&number)(0, out)
+            }
+            Err(_) => {
+                loss.set(Some("has values with no form as text, which are written as null"));
+                null(out)
+            }
+        }
+    })
+}

@@ -1,0 +1,205 @@
+//! The writer's half of a run. Seeing the batches in order, it alone knows their line numbers.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::outputs::{Encoders, Outputs};
+use super::worker::{Message, Part, Processed};
+use super::{InputSummary, Log, Observer, Plan, Progress, Reporting, Turn};
+use crate::error::{Error, Result};
+use crate::escape::printable;
+use crate::stats::{Example, FAULTS_SHOWN, Stats};
+use crate::table::{Form, Source};
+use crate::write::{Piece, Sink, Writer};
+
+/// A job's hooks on the writer's thread.
+pub(super) struct InOrderStage<'a> {
+    pub warning: &'a dyn Fn(&Source) -> Option<String>,
+    pub collect: &'a mut dyn FnMut(Part, &mut Turn<'_>) -> Result<()>,
+}
+
+pub(super) struct Collector<'a> {
+    plan: &'a Plan<'a>,
+    stage: InOrderStage<'a>,
+    encoders: &'a Encoders,
+    writers: Vec<Option<Box<dyn Writer + 'a>>>,
+    pub messages: Messages<'a>,
+    /// Set while the batches come from the plan's references.
+    pub is_reference: bool,
+    /// All the work of the current pass, if that is known.
+    pub total: Option<u64>,
+    sources: Vec<(Arc<Source>, bool)>,
+    inputs: Vec<InputSummary>,
+    /// The number of the line that the next batch starts on.
+    line: u64,
+    stats: Stats,
+    /// References included.
+    records_read: u64,
+}
+
+/// What the user is told as the run goes.
+pub(super) struct Messages<'a> {
+    pub observer: &'a mut dyn Observer,
+    findings: u64,
+    warnings: Vec<String>,
+}
+
+impl Messages<'_> {
+    /// Each is given once, for the first source that it is true of.
+    fn warn(&mut self, source: &Source, warning: String) {
+        if self.warnings.len() < FAULTS_SHOWN && !self.warnings.contains(&warning) {
+            self.observer.message(&format!("{}: warning: {}", source.name, printable(&warning)));
+            self.warnings.push(warning);
+        }
+    }
+}
+
+impl<'a> Collector<'a> {
+    pub fn new(
+        plan: &'a Plan<'a>,
+        stage: InOrderStage<'a>,
+        encoders: &'a Encoders,
+        writers: Vec<Option<Box<dyn Writer + 'a>>>,
+        observer: &'a mut dyn Observer,
+    ) -> Self {
+        Collector {
+            plan,
+            stage,
+            encoders,
+            writers,
+            messages: Messages { observer, findings: 0, warnings: Vec::new() },
+            is_reference: false,
+            total: None,
+            sources: Vec::new(),
+            inputs: Vec::new(),
+            line: 1,
+            stats: Stats::default(),
+            records_read: 0,
+        }
+    }
+
+    /// Takes the next message. Returns whether the plan's goal is reached.
+    pub fn take(&mut self, message: Message) -> Result<bool> {
+        let start = Instant::now();
+        let is_batch = matches!(message, Message::Batch(_));
+        match message {
+            Message::Rows(source, output, piece) => {
+                write(&mut self.writers[output], piece, &source, &mut self.messages, self.encoders)?
+            }
+            Message::Batch(processed) => self.take_batch(*processed)?,
+        }
+        self.stats.times.write += start.elapsed();
+        Ok(is_batch && self.plan.goal == Some(self.stats.records))
+    }
+
+    fn take_batch(
+        &mut self,
+        Processed { source, part, mut log, mut lines, warnings, progress, broken }: Processed,
+    ) -> Result<()> {
+        if !self.sources.last().is_some_and(|(current, _)| Arc::ptr_eq(current, &source)) {
+            self.begin(&source);
+        }
+        warnings.into_iter().for_each(|warning| self.messages.warn(&source, warning));
+        if let Some(part) = part {
+            let mut send = |output: usize, piece| {
+                write(&mut self.writers[output], piece, &source, &mut self.messages, self.encoders)
+            };
+            let outputs = Outputs { encoders: self.encoders, send: &mut send };
+            log.start_pass();
+            let mut turn = Turn { sources: &self.sources, first_line: self.line, lines, log, outputs };
+            (self.stage.collect)(part, &mut turn)?;
+            Turn { log, lines, .. } = turn;
+        }
+        self.account_for(&source, log);
+        self.line += lines;
+        let (done, total) =
+            self.plan.goal.map_or((progress, self.total), |goal| (self.stats.records, Some(goal)));
+        self.messages.observer.progress(Progress { records: self.records_read, done, total });
+        broken.map_or(Ok(()), |cause| Err(Error::input(source.locate(self.line), cause)))
+    }
+
+    fn begin(&mut self, source: &Arc<Source>) {
+        self.sources.push((source.clone(), self.is_reference));
+        self.line = source.preamble_lines + 1;
+        if !matches!(source.form, Form::Generated) {
+            self.inputs.push(InputSummary::new(source, self.is_reference));
+        }
+        source.warnings.iter().for_each(|warning| self.messages.warn(source, warning.clone()));
+        if let Some(warning) = (self.stage.warning)(source) {
+            self.messages.observer.message(&format!("{}: warning: {warning}", source.name));
+        }
+    }
+
+    /// Tells of a batch's findings, and adds its counts to the run's.
+    fn account_for(&mut self, source: &Source, mut log: Log) {
+        let (notes, messages) = (log.notes(), &mut self.messages);
+        let to_tell = match self.plan.reporting {
+            Reporting::First(_) => FAULTS_SHOWN.saturating_sub(messages.findings as usize),
+            Reporting::All => notes.len(),
+            Reporting::ByJob => 0,
+        };
+        for note in notes.iter().take(to_tell) {
+            messages.observer.message(&format!(
+                "{}:{}: {}: {}",
+                source.name,
+                self.line + note.line,
+                note.finding,
+                note.detail
+            ));
+            messages.findings += 1;
+        }
+        let faulty = notes.iter().take(FAULTS_SHOWN - self.stats.faulty.len());
+        let faulty = faulty.map(|note| {
+            Example::of_finding(note.line, note.finding, note.detail.clone(), note.picture.clone())
+        });
+        let mut stats = Stats { faulty: faulty.collect(), ..log.stats };
+        for example in stats.hardest.iter_mut().chain(&mut stats.faulty) {
+            example.file.clone_from(&source.name);
+            example.line += self.line;
+        }
+        if let Some(input) = self.inputs.last_mut() {
+            input.add(&stats);
+        }
+        self.records_read += stats.records;
+        if self.is_reference {
+            stats = Stats {
+                findings: stats.findings,
+                faulty: stats.faulty,
+                times: stats.times,
+                ..Stats::default()
+            };
+        }
+        self.stats.merge(stats);
+    }
+
+    /// Says what remains to be said, and finishes the outputs.
+    pub fn finish(mut self, is_shard: bool) -> Result<(Stats, Vec<InputSummary>, Vec<Sink>)> {
+        let Messages { observer, findings, .. } = self.messages;
+        if let (Reporting::First(what), untold @ 1..) =
+            (self.plan.reporting, self.stats.findings.iter().sum::<u64>() - findings)
+        {
+            observer.message(&format!("... and {untold} more {what}"));
+        }
+        for input in self.inputs.iter().filter(|input| input.records == input.malformed && !is_shard) {
+            observer.message(&format!("{}: no puzzle found", input.name));
+        }
+        let start = Instant::now();
+        let finished = self.writers.into_iter().flatten().map(Writer::finish);
+        let sinks = finished.filter_map(Result::transpose).collect::<Result<_>>()?;
+        self.stats.times.write += start.elapsed();
+        Ok((self.stats, self.inputs, sinks))
+    }
+}
+
+fn write(
+    writer: &mut Option<Box<dyn Writer + '_>>,
+    mut piece: Piece,
+    source: &Source,
+    messages: &mut Messages<'_>,
+    encoders: &Encoders,
+) -> Result<()> {
+    piece.warnings.drain(..).for_each(|warning| messages.warn(source, warning));
+    writer.iter_mut().try_for_each(|writer| writer.write(&mut piece))?;
+    encoders.recycle(piece);
+    Ok(())
+}

@@ -1,0 +1,154 @@
+//! What a command is to the runner.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::Log;
+use super::outputs::Outputs;
+use crate::error::Result;
+use crate::grid::{Puzzles, canon};
+use crate::read::Input;
+use crate::solver::{Answers, Solver};
+use crate::stats::{Figures, Finding};
+use crate::table::{Batch, Content, Needs, Source};
+
+/// What one command does to each batch. Malformed records are reported for it.
+pub(crate) trait Job: Sync {
+    /// What `process` leaves for `collect`.
+    type Part: Send + 'static;
+    /// What `collect` keeps from batch to batch.
+    type State: Default;
+
+    fn plan(&self) -> Plan<'_>;
+
+    /// Refuses a source that the job cannot work on.
+    fn accept(&self, _source: &Source) -> Result<()> {
+        Ok(())
+    }
+
+    /// What the user should know about its work on a source.
+    fn warning(&self, _source: &Source) -> Option<String> {
+        None
+    }
+
+    /// Runs on any thread. It should do all that does not depend on other batches.
+    fn process(&self, batch: &Arc<Batch>, work: &mut Work<'_>) -> Result<Self::Part>;
+
+    /// Runs on one thread, and sees the batches in their order.
+    fn collect(&self, _: &mut Self::State, _: Self::Part, _: &mut Turn<'_>) -> Result<()> {
+        Ok(())
+    }
+
+    fn figures(&self, _: Self::State) -> Option<Arc<dyn Figures>> {
+        None
+    }
+}
+
+/// What a job tells the runner about itself.
+pub(crate) struct Plan<'a> {
+    pub name: &'static str,
+    /// That of the main output.
+    pub content: Content,
+    /// Outputs 1, 2 and so on, for records that are copied unchanged. Those without a path take nothing.
+    pub side_files: Vec<Option<&'a Path>>,
+    /// Read before the inputs, for the job to compare those with. They are not counted as records.
+    pub references: &'a [Input],
+    /// The fields that the job itself looks at.
+    pub needs: Needs,
+    pub coverage: Coverage,
+    pub reporting: Reporting,
+    /// The findings that make the run unclean.
+    pub fails_on: &'static [Finding],
+    /// Set if a record's result depends on others, which rules out shards. It names what does that.
+    pub needs_all_records: Option<&'static str>,
+    /// For an endless source, the number of records at which the run ends.
+    pub goal: Option<u64>,
+}
+
+impl Plan<'_> {
+    pub fn new(name: &'static str, content: Content) -> Self {
+        Plan {
+            name,
+            content,
+            side_files: Vec::new(),
+            references: &[],
+            needs: Needs::default(),
+            coverage: Coverage::All,
+            reporting: Reporting::First("bad records"),
+            fails_on: &[Finding::Malformed],
+            needs_all_records: None,
+            goal: None,
+        }
+    }
+}
+
+/// Which findings the user is told of as the run goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Reporting {
+    /// The first few, and then how many more of these there are.
+    First(&'static str),
+    All,
+    /// None: the job writes them out itself.
+    ByJob,
+}
+
+/// The kinds of puzzle that a job can work on. The text names what sets the limit.
+#[derive(Clone, Copy)]
+pub(crate) enum Coverage {
+    All,
+    NoPencilmarks(&'static str),
+    /// 4x4 and 9x9, without pencilmarks.
+    Symmetric(&'static str),
+}
+
+impl Coverage {
+    /// Why the job cannot take these puzzles, if so.
+    pub(super) fn refusal(self, puzzles: &Puzzles) -> Option<String> {
+        match self {
+            Coverage::Symmetric(what) if !canon::is_supported(puzzles.shape()) => {
+                Some(format!("{what} covers 4x4 and 9x9 puzzles, not {}", puzzles.shape()))
+            }
+            Coverage::Symmetric(what) | Coverage::NoPencilmarks(what) if !puzzles.marked().is_empty() => {
+                Some(format!("{what} does not cover pencilmark puzzles"))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// What [`Job::process`] works with.
+pub(crate) struct Work<'a> {
+    pub solver: &'a Solver,
+    /// Those of the latest search.
+    pub answers: &'a mut Answers,
+    pub log: Log,
+    pub outputs: Outputs<'a>,
+}
+
+impl Work<'_> {
+    /// Looks for up to `limit` solutions of each of a batch's puzzles.
+    pub fn search(&mut self, batch: &Batch, limit: u64) {
+        self.log.solving(|| self.solver.search(batch.puzzles(), limit, self.answers));
+    }
+}
+
+/// What [`Job::collect`] works with, when a batch's turn has come.
+pub(crate) struct Turn<'a> {
+    /// All so far, each with whether it is a reference. The last is the batch's.
+    pub(super) sources: &'a [(Arc<Source>, bool)],
+    /// The number of the line that the batch starts on, and how many it covers.
+    pub first_line: u64,
+    pub lines: u64,
+    pub log: Log,
+    pub outputs: Outputs<'a>,
+}
+
+impl Turn<'_> {
+    pub fn source(&self) -> &Arc<Source> {
+        &self.sources[self.sources.len() - 1].0
+    }
+
+    pub fn is_reference(&self) -> bool {
+        self.sources[self.sources.len() - 1].1
+    }
+}

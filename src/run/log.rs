@@ -1,0 +1,193 @@
+//! What a batch adds to the account of a run: its counts, and its findings.
+
+use std::fmt::Display;
+use std::time::Instant;
+
+use crate::escape::{decode, printable};
+use crate::grid::{Cell, Notation, Puzzle, find_clash};
+use crate::solver::{Answer, Answers, Status};
+use crate::stats::{Example, FAULTS_SHOWN, Finding, Picture, Stats};
+use crate::table::{Batch, NO_BOARD, Record};
+
+/// The words for the codes that [`Log::count_answers`] gives.
+pub(crate) const STATUSES: [&str; Status::ALL.len()] = {
+    let (mut names, mut at) = ([""; Status::ALL.len()], 0);
+    while at < names.len() {
+        names[at] = Status::ALL[at].name();
+        at += 1;
+    }
+    names
+};
+
+/// For a column of boards in which only the malformed records have none.
+pub(crate) fn remarks_on_malformed(picks: &[u32]) -> impl Fn(usize, &mut String) {
+    |row, out| {
+        if picks[row] == NO_BOARD {
+            out.push_str(Status::Malformed.name());
+        }
+    }
+}
+
+/// A finding about one record.
+pub(crate) struct Note {
+    /// Its index and its line in the batch.
+    pub record: usize,
+    pub line: u64,
+    pub finding: Finding,
+    /// Safe to print.
+    pub detail: String,
+    pub(super) picture: Picture,
+}
+
+pub(crate) struct Log {
+    pub stats: Stats,
+    notation: Notation,
+    notes: Vec<Note>,
+    /// Without this, only the notes on the first few records are kept.
+    keeps_all: bool,
+    /// How many were made since the records were last gone through from the first.
+    in_this_pass: usize,
+}
+
+impl Log {
+    pub(super) fn new(batch: &Batch, keeps_all: bool) -> Log {
+        Log {
+            stats: Stats::default(),
+            notation: batch.notation(),
+            notes: Vec::new(),
+            keeps_all,
+            in_this_pass: 0,
+        }
+    }
+
+    /// Runs `work`, and counts its time as solving.
+    pub fn solving<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        let (start, result) = (Instant::now(), work());
+        self.stats.times.solve += start.elapsed();
+        result
+    }
+
+    /// Counts a batch's statuses and guesses. Returns each record's status, as a code for [`STATUSES`].
+    pub fn count_answers(&mut self, batch: &Batch, answers: &Answers) -> Vec<u8> {
+        let (stats, answers) = (&mut self.stats, answers.all());
+        let codes = batch.map_puzzles(Status::Malformed as u8, |puzzle| answers[puzzle].status() as u8);
+        // Most batches have one status throughout.
+        for run in codes.chunk_by(PartialEq::eq).filter(|run| run[0] != Status::Malformed as u8) {
+            stats.statuses[usize::from(run[0])] += run.len() as u64;
+        }
+        let mut record = 0;
+        for (index, answer) in answers.iter().enumerate() {
+            stats.add_guesses(answer.guesses, || {
+                record = (record.max(index)..)
+                    .find(|&record| batch.record(record).puzzle == Ok(index))
+                    .unwrap_or(index);
+                let (line, cells) = (batch.record(record).line, batch.puzzles().get(index).cells);
+                Example::of_hard_puzzle(line, self.notation, cells, answer.status(), answer.guesses)
+            });
+        }
+        codes
+    }
+
+    /// Notes why there is no solution, for each counted puzzle with one of these statuses. Returns their records.
+    pub fn note_unsolved(&mut self, batch: &Batch, answers: &Answers, statuses: &[Status]) -> Vec<usize> {
+        let mut records = Vec::new();
+        if statuses.iter().any(|&status| self.stats.statuses[status as usize] > 0) {
+            for record in batch.iter() {
+                if let Some(index) =
+                    record.puzzle.ok().filter(|&index| statuses.contains(&answers.all()[index].status()))
+                {
+                    self.no_solution(&record, batch.puzzles().get(index), &answers.all()[index]);
+                    records.push(record.index);
+                }
+            }
+        }
+        records
+    }
+
+    /// Notes why a puzzle has no solution.
+    #[cold]
+    pub fn no_solution(&mut self, record: &Record<'_>, puzzle: Puzzle<'_>, answer: &Answer) {
+        match (answer.status(), find_clash(puzzle.shape, puzzle.cells)) {
+            (_, Some(clash)) => self.note(record, puzzle.cells, Finding::Invalid, || {
+                (clash.to_string(), vec![clash.first, clash.second])
+            }),
+            (Status::GaveUp, _) => self.note(record, puzzle.cells, Finding::GaveUp, || {
+                (format!("undecided after {} guesses; see --max-guesses", answer.guesses), Vec::new())
+            }),
+            _ => self.note(record, puzzle.cells, Finding::Unsolvable, || {
+                ("no two givens clash, yet there is no solution".into(), Vec::new())
+            }),
+        }
+    }
+
+    #[cold]
+    pub fn malformed(&mut self, batch: &Batch, record: &Record<'_>, cause: &dyn Display) {
+        const SHOWN: usize = 200;
+        self.stats.statuses[Status::Malformed as usize] += 1;
+        self.add(record.index, record.line, Finding::Malformed, |has_picture| {
+            let text = Some(batch.text_of(record.index)).filter(|text| has_picture && !text.is_empty());
+            let start = text.map(|text| printable(&decode(text[..text.len().min(SHOWN)].trim_ascii_end())));
+            (cause.to_string(), start.map_or(Picture::None, Picture::Text))
+        });
+    }
+
+    /// Notes a finding about a board. `explain` gives the detail, and the cells to mark.
+    pub fn note(
+        &mut self,
+        record: &Record<'_>,
+        board: &[u8],
+        finding: Finding,
+        explain: impl FnOnce() -> (String, Vec<Cell>),
+    ) {
+        let notation = self.notation;
+        self.add(record.index, record.line, finding, |has_picture| {
+            let (detail, marked) = explain();
+            (
+                detail,
+                if has_picture {
+                    Picture::Board { notation, cells: board.to_vec(), marked }
+                } else {
+                    Picture::None
+                },
+            )
+        });
+    }
+
+    /// Notes a finding that has nothing to show.
+    pub(super) fn note_plainly(
+        &mut self,
+        record: usize,
+        line: u64,
+        finding: Finding,
+        detail: impl FnOnce() -> String,
+    ) {
+        self.add(record, line, finding, |_| (detail(), Picture::None));
+    }
+
+    fn add(
+        &mut self,
+        record: usize,
+        line: u64,
+        finding: Finding,
+        explain: impl FnOnce(bool) -> (String, Picture),
+    ) {
+        self.stats.findings[finding as usize] += 1;
+        self.in_this_pass += 1;
+        let is_early = self.in_this_pass <= FAULTS_SHOWN;
+        if is_early || self.keeps_all {
+            let (detail, picture) = explain(is_early);
+            self.notes.push(Note { record, line, finding, detail, picture });
+        }
+    }
+
+    /// Must come before notes on records that lie before the last one noted.
+    pub(super) fn start_pass(&mut self) {
+        self.in_this_pass = 0;
+    }
+
+    /// The notes so far, in the order of their records.
+    pub fn notes(&mut self) -> &[Note] {
+        self.notes.sort_by_key(|note| note.record);
+        &self.notes
+    }
+}

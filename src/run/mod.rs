@@ -1,0 +1,26 @@
+//! The one runner. It joins a reader, a job and its outputs, and sees to what all commands share:
+//! pacing, line numbers, side files, messages and the summary.
+
+mod collector;
+mod job;
+mod log;
+mod outputs;
+mod pace;
+mod runner;
+mod seen;
+mod settings;
+mod summary;
+mod views;
+mod worker;
+
+pub(crate) use self::job::{Coverage, Job, Plan, Reporting, Turn, Work};
+pub(crate) use self::log::{Log, STATUSES, remarks_on_malformed};
+pub(crate) use self::outputs::MAIN;
+pub(crate) use self::runner::{Feed, Run};
+pub(crate) use self::seen::{Key, Keyed, Location, Seen};
+pub(crate) use self::settings::resolve_threads;
+pub use self::settings::{Observer, Progress, Settings};
+pub(crate) use self::summary::InputSummary;
+pub use self::summary::Summary;
+pub use self::views::View;
+pub(crate) use self::views::Views;

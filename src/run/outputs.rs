@@ -1,0 +1,68 @@
+//! Where a job's rows go.
+
+use std::sync::{Mutex, PoisonError};
+
+use crate::error::Result;
+use crate::table::{Batch, Results};
+use crate::write::{Encoding, Piece};
+
+/// The number of the main output. Those of a plan's side files follow.
+pub(crate) const MAIN: usize = 0;
+
+/// The encoders of a run.
+pub(super) struct Encoders {
+    /// One for each output, unless the user has not asked for it.
+    pub all: Vec<Option<Encoding>>,
+    /// The buffers of written pieces. A new one costs a page fault for each 50 rows.
+    spares: Mutex<Vec<Vec<u8>>>,
+}
+
+impl Encoders {
+    pub fn new(all: Vec<Option<Encoding>>) -> Self {
+        Encoders { all, spares: Mutex::default() }
+    }
+
+    fn empty_piece(&self) -> Piece {
+        let mut piece = Piece::default();
+        piece.bytes = self.spares.lock().unwrap_or_else(PoisonError::into_inner).pop().unwrap_or_default();
+        piece
+    }
+
+    pub fn recycle(&self, Piece { mut bytes, .. }: Piece) {
+        bytes.clear();
+        if bytes.capacity() > 0 {
+            self.spares.lock().unwrap_or_else(PoisonError::into_inner).push(bytes);
+        }
+    }
+}
+
+/// Encodes rows on the thread that has them, and hands the pieces on.
+pub(crate) struct Outputs<'a> {
+    pub(super) encoders: &'a Encoders,
+    /// Takes an output's number and a piece.
+    pub(super) send: &'a mut dyn FnMut(usize, Piece) -> Result<()>,
+}
+
+impl Outputs<'_> {
+    /// A job may call this any number of times for a batch. It waits while the writer lags.
+    pub fn write(&mut self, output: usize, batch: &Batch, results: &Results<'_>) -> Result<()> {
+        let (Some(encoding), mut row) = (&self.encoders.all[output], 0) else { return Ok(()) };
+        while row < results.rows.len() {
+            let mut piece = self.encoders.empty_piece();
+            row = encoding.encode(batch, results, row, &mut piece)?;
+            (self.send)(output, piece)?;
+        }
+        Ok(())
+    }
+
+    /// Copies each record to the first of two outputs, or to the second if it is rejected.
+    pub fn sort(&mut self, batch: &Batch, is_rejected: &[bool], outputs: [usize; 2]) -> Result<()> {
+        for (output, takes_rejected) in outputs.into_iter().zip([false, true]) {
+            let records: Vec<u32> = (0..batch.len() as u32)
+                .filter(|&record| is_rejected[record as usize] == takes_rejected)
+                .collect();
+            self.write(output, batch, &Results::of_records(&records))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,265 @@
+//! Setting a run up, and taking its inputs through the pipeline.
+
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex};
+use std::time::Instant;
+
+use super::collector::{Collector, InOrderStage};
+use super::outputs::Encoders;
+use super::pace::{Pace, Workers};
+use super::views::to_output;
+use super::worker::{Part, Process, Task, Worker};
+use super::{Job, Observer, Plan, Settings, Summary, Turn, Views, Work, resolve_threads};
+use crate::cancel::Cancel;
+use crate::error::{Error, Result};
+use crate::pipeline::{self, Emit, Fed};
+use crate::read::{Cutter, ReadOptions, Reader, Records, Request, list_files};
+use crate::table::{Batch, Content, Needs, Source};
+use crate::write::{Collected, Destination, Encoding, Output, Sink, Writer};
+
+/// Where a run's records come from.
+pub(crate) enum Feed<'a> {
+    /// The settings' inputs.
+    Files,
+    Memory(&'a Records<'a>),
+    Source(Box<dyn Cutter<'a> + 'a>),
+}
+
+/// All that a run needs but its job.
+pub(crate) struct Run<'a, 'table> {
+    pub settings: &'a Settings,
+    pub feed: Feed<'a>,
+    /// Takes the main output's rows, in place of the settings' output.
+    pub table: Option<&'a mut Collected<'table>>,
+    pub observer: &'a mut dyn Observer,
+}
+
+/// A job's hooks on the reader's thread and on the workers'.
+#[derive(Clone, Copy)]
+struct Hooks<'a> {
+    accept: &'a (dyn Fn(&Source) -> Result<()> + Sync),
+    process: Process<'a>,
+}
+
+impl Run<'_, '_> {
+    pub fn job<J: Job>(self, job: &J) -> Result<Summary> {
+        let mut state = J::State::default();
+        let process =
+            |batch: &Arc<Batch>, work: &mut Work<'_>| Ok(Box::new(job.process(batch, work)?) as Part);
+        let mut collect = |part: Part, turn: &mut Turn<'_>| {
+            job.collect(&mut state, *part.downcast().expect("it is this job's"), turn)
+        };
+        let hooks = Hooks { accept: &|source| job.accept(source), process: &process };
+        let stage = InOrderStage { warning: &|source| job.warning(source), collect: &mut collect };
+        let (mut summary, views, sinks) = self.run(&job.plan(), hooks, stage)?;
+        summary.figures = job.figures(state);
+        views.commit(&summary, sinks)?;
+        Ok(summary)
+    }
+
+    /// Returns the summary without the job's own figures, and the files that are yet to get their names.
+    fn run(
+        self,
+        plan: &Plan<'_>,
+        hooks: Hooks<'_>,
+        stage: InOrderStage<'_>,
+    ) -> Result<(Summary, Views<Summary>, Vec<Sink>)> {
+        let Run { settings, feed, table, observer } = self;
+        let (start, threads) = (Instant::now(), resolve_threads(settings.threads)?);
+        let (workers, stop) = (Workers::new(threads), settings.solver.cancel.child());
+        let files = files_of(plan, settings, table.is_some());
+        let options = ReadOptions {
+            reserved_column: plan.needs.board_column.clone(),
+            carries_fields: files
+                .iter()
+                .flatten()
+                .any(|file| Destination::may_carry_fields(&file.output, file.content, file.format)),
+            ..settings.read.clone()
+        };
+        let mut reader = match feed {
+            Feed::Files => Reader::new(&settings.inputs, &options, &stop)?,
+            Feed::Memory(records) => records.reader(&options, &stop)?,
+            Feed::Source(cutter) => Reader::of_source(cutter, None, &options, &stop)?,
+        };
+        match (&settings.shard, plan.needs_all_records) {
+            (Some(_), Some(what)) => {
+                return Err(Error::usage(format_args!("{what} cannot be split into shards")));
+            }
+            (Some(shard), None) => reader.restrict_to(shard)?,
+            (None, _) => {}
+        }
+        let references = list_files(plan.references)?;
+        let inputs = reader.inputs().chain(references.iter().map(|listed| &listed.input));
+        let views = Views::open(
+            &settings.views,
+            inputs,
+            files.iter().flatten().map(|file| file.output.clone()).collect(),
+        )?;
+
+        let (mut encodings, mut writers) = open_files(&files, settings, workers, &mut reader, observer)?;
+        if let Some(table) = table {
+            let (encoding, writer) = Encoding::in_memory(plan.content, table);
+            encodings[0] = Some(encoding);
+            writers[0] = Some(writer);
+        }
+        let mut needs = plan.needs.clone();
+        encodings.iter().flatten().for_each(|encoding| encoding.add_needs(&mut needs));
+        let encoders = Encoders::new(encodings);
+        let stage = InOrderStage { warning: stage.warning, collect: &mut *stage.collect };
+        let mut collector = Collector::new(plan, stage, &encoders, writers, observer);
+
+        let pass = Pass { plan, hooks, settings, encoders: &encoders, workers, stop: &stop };
+        collector.is_reference = true;
+        for reference in plan.references.chunks(1) {
+            // The overrides are meant for the inputs. They apply to another file only if they fit it.
+            let given = ReadOptions { carries_fields: false, ..options.clone() };
+            let fits = Reader::new(reference, &given, &stop)?.survey().is_ok();
+            let options =
+                if fits { given } else { ReadOptions { shape: given.shape, ..ReadOptions::default() } };
+            pass.run(&mut Reader::new(reference, &options, &stop)?, &Needs::default(), &mut collector)?;
+        }
+        collector.is_reference = false;
+        pass.run(&mut reader, &needs, &mut collector)?;
+
+        let (stats, mut inputs, sinks) = collector.finish(settings.shard.is_some())?;
+        inputs.iter_mut().for_each(|input| input.unsplit = reader.took_whole(&input.name));
+        let summary = Summary {
+            command: plan.name,
+            is_clean: plan.fails_on.iter().all(|&finding| stats.findings[finding as usize] == 0),
+            stats,
+            figures: None,
+            inputs,
+            time: start.elapsed(),
+            threads,
+            solver: settings.solver.clone(),
+            shard: settings.shard.clone(),
+        };
+        Ok((summary, views, sinks))
+    }
+}
+
+/// An output that the user has asked for.
+struct OutputFile {
+    output: Output,
+    content: Content,
+    format: Option<crate::write::Format>,
+    for_spreadsheet: bool,
+}
+
+/// One for each of the plan's outputs, as far as it is a file.
+fn files_of(plan: &Plan<'_>, settings: &Settings, is_in_memory: bool) -> Vec<Option<OutputFile>> {
+    let main = (!is_in_memory).then(|| OutputFile {
+        output: settings.output.clone(),
+        content: plan.content,
+        format: settings.format,
+        for_spreadsheet: settings.spreadsheet,
+    });
+    let side_file = |path| OutputFile {
+        output: to_output(path),
+        content: Content::Records,
+        format: None,
+        for_spreadsheet: false,
+    };
+    [main].into_iter().chain(plan.side_files.iter().map(|path| path.map(side_file))).collect()
+}
+
+type Opened<'a> = (Vec<Option<Encoding>>, Vec<Option<Box<dyn Writer + 'a>>>);
+
+/// All are created before any input is read, so that a wrong name costs no wait.
+fn open_files<'a>(
+    files: &[Option<OutputFile>],
+    settings: &Settings,
+    workers: Workers,
+    reader: &mut Reader<'_>,
+    observer: &mut dyn Observer,
+) -> Result<Opened<'a>> {
+    let open = |file: &OutputFile| {
+        let mut destination = Destination::open(&file.output, file.content, file.format, workers.count)?;
+        destination.for_spreadsheet = file.for_spreadsheet;
+        destination.shard = settings.shard.as_ref().map(|shard| shard.number);
+        Ok(destination)
+    };
+    let destinations =
+        files.iter().map(|file| file.as_ref().map(open).transpose()).collect::<Result<Vec<_>>>()?;
+    let mut begin = |destination: Destination| {
+        let sources = sources_for(&destination, settings.shard.is_some(), reader)?;
+        let (encoding, writer) = destination.begin(&sources, &mut |warning| observer.message(warning))?;
+        Ok((Some(encoding), Some(writer as Box<dyn Writer + 'a>)))
+    };
+    destinations.into_iter().map(|destination| destination.map_or(Ok((None, None)), &mut begin)).collect()
+}
+
+/// A header needs the columns of the inputs before the first row is written.
+fn sources_for(
+    destination: &Destination,
+    is_shard: bool,
+    reader: &mut Reader<'_>,
+) -> Result<Vec<Arc<Source>>> {
+    // Every shard must come to the same columns, whichever source is its first.
+    if destination.joins_sources() && is_shard {
+        return reader.survey();
+    }
+    let mut sources = Vec::from_iter(reader.peek()?);
+    if destination.joins_sources() && reader.has_later_sources() {
+        sources.extend(reader.survey()?);
+    }
+    Ok(sources)
+}
+
+struct Pass<'a> {
+    plan: &'a Plan<'a>,
+    hooks: Hooks<'a>,
+    settings: &'a Settings,
+    encoders: &'a Encoders,
+    workers: Workers,
+    stop: &'a Cancel,
+}
+
+impl Pass<'_> {
+    /// Takes all that a reader has through the pipeline.
+    fn run(&self, reader: &mut Reader<'_>, needs: &Needs, collector: &mut Collector<'_>) -> Result<()> {
+        let Pass { plan, hooks, settings, encoders, workers, stop } = *self;
+        let worker = Worker {
+            plan,
+            process: hooks.process,
+            solver: &settings.solver.clone().cancel_with(stop.clone()),
+            needs,
+            encoders,
+            count_clues: settings.count_clues,
+            pace: Pace::new(workers, reader.total),
+            scratch: (0..workers.count).map(|_| Mutex::default()).collect(),
+        };
+        collector.total = reader.total;
+        let (is_written, mut accepted) = (!collector.is_reference, None::<Arc<Source>>);
+        let read = || {
+            let (start, size) =
+                (Instant::now(), settings.chunk_size.unwrap_or(worker.pace.next_size(reader.remaining())));
+            let Some(chunk) = reader.next(&Request { size, threads: workers.count, needs, stop })? else {
+                return Ok((None, Fed::Last));
+            };
+            if !accepted.as_ref().is_some_and(|source| Arc::ptr_eq(source, &chunk.source)) {
+                (hooks.accept)(&chunk.source)?;
+                encoders
+                    .all
+                    .iter()
+                    .flatten()
+                    .filter(|_| is_written)
+                    .try_for_each(|encoding| encoding.accept(&chunk.source))?;
+                accepted = Some(chunk.source.clone());
+            }
+            let (read_time, is_last) = (start.elapsed().saturating_sub(chunk.waited), !reader.has_more());
+            Ok((Some(Task { chunk, read_time, is_last }), if is_last { Fed::Last } else { Fed::More }))
+        };
+        let work = |task: Option<Task<'_>>, thread, emit: Emit<'_, _>| {
+            task.map_or(Ok(()), |task| worker.work(task, thread, emit))
+        };
+        let write = |message| {
+            Ok(if collector.take(message)? { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        };
+        pipeline::run(workers.count, stop, read, work, write)?;
+        for name in &reader.passed_over {
+            collector.messages.observer.message(&format!("{name}: no puzzle found; passed over"));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,120 @@
+//! The puzzles seen so far and where each first stood, in about 55 bytes apiece.
+
+use std::hash::BuildHasher;
+
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+use sha2::{Digest, Sha256};
+
+use super::Turn;
+use crate::error::{Error, Result};
+use crate::grid::{Puzzle, Shape};
+use crate::stats::Finding;
+use crate::table::Record;
+
+/// Entries are kept in pages, because a growing vector would hold them twice while it moves.
+const PAGE: usize = 1 << 14;
+const LINE_BITS: u32 = 40;
+
+/// Equal for equal puzzles. A plain 9x9 puzzle is held whole; any other by its SHA-256.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Key([u32; 9]);
+
+impl Key {
+    pub fn of(puzzle: Puzzle<'_>) -> Key {
+        // No row of nine decimal digits comes to `u32::MAX`, so the last word tells the kinds apart.
+        let mut words = [u32::MAX; 9];
+        if puzzle.shape == Shape::CLASSIC && puzzle.marks.is_none() {
+            for (word, row) in words.iter_mut().zip(puzzle.cells.as_chunks::<9>().0) {
+                *word = row.iter().fold(0, |number, &digit| 10 * number + u32::from(digit));
+            }
+        } else {
+            let digest = puzzle.marks.into_iter().flatten().fold(
+                Sha256::new().chain_update([puzzle.shape.box_rows() as u8]).chain_update(puzzle.cells),
+                |hash, mask| hash.chain_update(mask.to_le_bytes()),
+            );
+            words
+                .iter_mut()
+                .zip(digest.finalize().as_chunks().0)
+                .for_each(|(word, bytes)| *word = u32::from_le_bytes(*bytes));
+        }
+        Key(words)
+    }
+}
+
+/// A line of one of the run's sources.
+#[derive(Clone, Copy)]
+pub(crate) struct Location {
+    pub source: usize,
+    pub line: u64,
+}
+
+/// A record of a batch, and what makes it the same as another.
+pub(crate) struct Keyed {
+    record: u32,
+    line: u32,
+    key: Key,
+}
+
+impl Keyed {
+    pub fn new(record: &Record<'_>, key: Key) -> Keyed {
+        Keyed { record: record.index as u32, line: record.line as u32, key }
+    }
+}
+
+struct Entry {
+    key: Key,
+    /// A location, in halves so that the entry needs no padding.
+    location: [u32; 2],
+}
+
+#[derive(Default)]
+pub(crate) struct Seen {
+    pages: Vec<Vec<Entry>>,
+    numbers: HashTable<u32>,
+    hasher: RandomState,
+}
+
+impl Seen {
+    /// Notes each of a batch's records that repeats an earlier one. Returns their indices, each with
+    /// whether the earlier one is in a reference.
+    pub fn find_repeats(&mut self, records: &[Keyed], turn: &mut Turn<'_>) -> Result<Vec<(usize, bool)>> {
+        let mut repeats = Vec::new();
+        for &Keyed { record, line, key } in records {
+            let here = Location { source: turn.sources.len() - 1, line: turn.first_line + u64::from(line) };
+            if let Some(first) = self.first_seen(key, here)?.filter(|_| !turn.is_reference()) {
+                let (source, is_reference) = &turn.sources[first.source];
+                let detail = || format!("it repeats {}", source.locate(first.line));
+                turn.log.note_plainly(record as usize, line.into(), Finding::Duplicate, detail);
+                repeats.push((record as usize, *is_reference));
+            }
+        }
+        Ok(repeats)
+    }
+
+    /// Where the puzzle was first seen, or `None` if that is here.
+    pub fn first_seen(&mut self, key: Key, here: Location) -> Result<Option<Location>> {
+        let Seen { pages, numbers, hasher } = self;
+        let entry = |number: &u32| &pages[*number as usize / PAGE][*number as usize % PAGE];
+        let hash = hasher.hash_one(key);
+        if let Some(number) = numbers.find(hash, |number| entry(number).key == key) {
+            let [low, high] = entry(number).location.map(u64::from);
+            let packed = high << 32 | low;
+            return Ok(Some(Location {
+                source: (packed >> LINE_BITS) as usize,
+                line: packed % (1 << LINE_BITS),
+            }));
+        }
+        let fits = here.line >> LINE_BITS == 0 && here.source >> (64 - LINE_BITS) == 0;
+        let number = u32::try_from(numbers.len()).ok().filter(|_| fits);
+        let number =
+            number.ok_or_else(|| Error::usage("too many puzzles or files to look for repeats among"))?;
+        numbers.insert_unique(hash, number, |number| hasher.hash_one(entry(number).key));
+        if (number as usize).is_multiple_of(PAGE) {
+            pages.push(Vec::with_capacity(PAGE));
+        }
+        let packed = (here.source as u64) << LINE_BITS | here.line;
+        pages[number as usize / PAGE].push(Entry { key, location: [packed as u32, (packed >> 32) as u32] });
+        Ok(None)
+    }
+}

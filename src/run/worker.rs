@@ -1,0 +1,167 @@
+//! A worker's half of a run: from a chunk to encoded pieces.
+
+use std::any::Any;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::outputs::{Encoders, Outputs};
+use super::pace::{Pace, cpu_time};
+use super::{Log, Plan, Reporting, Work};
+use crate::error::Result;
+use crate::pipeline::Emit;
+use crate::read::{Chunk, Decoded};
+use crate::solver::{Answers, Solver};
+use crate::table::{Batch, Form, Needs, Source};
+use crate::write::Piece;
+
+/// A job's [`Part`](super::Job::Part). Hiding its type lets all commands share one copy of the runner.
+pub(super) type Part = Box<dyn Any + Send>;
+pub(super) type Process<'a> = &'a (dyn Fn(&Arc<Batch>, &mut Work<'_>) -> Result<Part> + Sync);
+
+/// What the reader hands to a worker.
+pub(super) struct Task<'a> {
+    pub chunk: Chunk<'a>,
+    pub read_time: Duration,
+    /// No chunk follows, so there is no pace to learn.
+    pub is_last: bool,
+}
+
+/// What a worker hands to the writer.
+pub(super) enum Message {
+    /// For the output of this number.
+    Rows(Arc<Source>, usize, Piece),
+    /// It follows the batch's rows.
+    Batch(Box<Processed>),
+}
+
+pub(super) struct Processed {
+    pub source: Arc<Source>,
+    /// `None` if the job has refused the batch.
+    pub part: Option<Part>,
+    pub log: Log,
+    pub lines: u64,
+    pub warnings: Vec<String>,
+    pub progress: u64,
+    /// Why the run cannot go beyond it.
+    pub broken: Option<String>,
+}
+
+/// What a thread reuses from batch to batch.
+#[derive(Default)]
+pub(super) struct Scratch {
+    batch: Option<Arc<Batch>>,
+    answers: Answers,
+}
+
+pub(super) struct Worker<'a> {
+    pub plan: &'a Plan<'a>,
+    pub process: Process<'a>,
+    pub solver: &'a Solver,
+    pub needs: &'a Needs,
+    pub encoders: &'a Encoders,
+    pub count_clues: bool,
+    pub pace: Pace,
+    /// One for each thread.
+    pub scratch: Vec<Mutex<Scratch>>,
+}
+
+impl Worker<'_> {
+    pub fn work(&self, task: Task<'_>, thread: usize, emit: Emit<'_, Message>) -> Result<()> {
+        let Task { mut chunk, mut read_time, is_last } = task;
+        let Scratch { batch, answers } =
+            &mut *self.scratch[thread].lock().unwrap_or_else(PoisonError::into_inner);
+        let (start, mut output) = ((!is_last).then(cpu_time), 0);
+        loop {
+            let parse_start = Instant::now();
+            // A job may have kept the last batch, to look at it in its turn.
+            batch.take_if(|batch| Arc::get_mut(batch).is_none());
+            let batch = batch.get_or_insert_with(|| Arc::new(Batch::new(chunk.source.clone())));
+            let decoded = chunk.next_batch(Arc::get_mut(batch).expect("nobody else has it"), self.needs)?;
+            let (has_more, broken) = match decoded {
+                Decoded::Void => return Ok(()),
+                Decoded::More => (true, None),
+                Decoded::Last => (false, None),
+                Decoded::Broken(cause) => (false, Some(cause)),
+            };
+            let parse_time = parse_start.elapsed();
+
+            let mut processed = self.process(batch, answers, &mut output, emit)?;
+            let times = &mut processed.log.stats.times;
+            times.read = std::mem::take(&mut read_time);
+            match batch.source.form {
+                Form::Generated => times.solve += parse_time,
+                _ => times.parse = parse_time,
+            }
+            processed.progress = chunk.progress;
+            processed.broken = processed.broken.or(broken);
+            let is_broken = processed.broken.is_some();
+            if !has_more && let Some(start) = start {
+                self.pace.observe(chunk.size, output, cpu_time().saturating_sub(start));
+            }
+            emit(Message::Batch(Box::new(processed)))?;
+            if !has_more || is_broken {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Sends a batch's rows on their way, and adds their size to `output`.
+    fn process(
+        &self,
+        batch: &Arc<Batch>,
+        answers: &mut Answers,
+        output: &mut usize,
+        emit: Emit<'_, Message>,
+    ) -> Result<Processed> {
+        let (start, source) = (Instant::now(), batch.source.clone());
+        let log = Log::new(batch, !matches!(self.plan.reporting, Reporting::First(_)));
+        if let Some(refusal) = self.plan.coverage.refusal(batch.puzzles()) {
+            return Ok(Processed {
+                source,
+                part: None,
+                log,
+                lines: 0,
+                warnings: Vec::new(),
+                progress: 0,
+                broken: Some(refusal),
+            });
+        }
+        let mut waited = Duration::ZERO;
+        let mut send = |number, piece: Piece| {
+            let start = Instant::now();
+            *output += piece.size();
+            emit(Message::Rows(source.clone(), number, piece)).map(|()| waited += start.elapsed())
+        };
+        let mut work = Work {
+            solver: self.solver,
+            answers,
+            log,
+            outputs: Outputs { encoders: self.encoders, send: &mut send },
+        };
+        let part = (self.process)(batch, &mut work)?;
+
+        let mut log = work.log;
+        log.start_pass();
+        for record in batch.iter().take_while(|_| batch.has_faults()) {
+            if let Err(fault) = record.puzzle {
+                log.malformed(batch, &record, fault);
+            }
+        }
+        if self.count_clues {
+            batch.puzzles().iter().for_each(|puzzle| log.stats.clues.add(puzzle.clues() as u64));
+        }
+        // The details of findings take about as much again.
+        *output += 2 * size_of_val(log.notes());
+        log.stats.records = batch.len() as u64;
+        log.stats.times.format = start.elapsed().saturating_sub(waited + log.stats.times.solve);
+        Ok(Processed {
+            source,
+            part: Some(part),
+            log,
+            lines: batch.lines,
+            warnings: batch.warnings.clone(),
+            progress: 0,
+            broken: None,
+        })
+    }
+}

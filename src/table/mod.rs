@@ -1,0 +1,20 @@
+//! What passes between readers, jobs and encoders. It knows no format and no command.
+//!
+//! A reader fills a [`Batch`] with the records of one [`Source`]. A job turns that into [`Results`],
+//! and an encoder joins those with the fields that the records carry.
+
+#[cfg(feature = "parquet")]
+pub(crate) mod arrow;
+mod batch;
+mod fields;
+mod results;
+mod schema;
+mod source;
+
+pub(crate) use self::batch::{Batch, Needs, Record, Records};
+pub(crate) use self::fields::{FieldList, FieldStore, Kind, RecordFields, Value};
+pub(crate) use self::results::{
+    Boards, Brief, Column, Content, NO_BOARD, NO_NUMBER, ResultColumns, Results, Rows, Type, Words,
+};
+pub(crate) use self::schema::{Fault, Place, Schema, column_named};
+pub(crate) use self::source::{Form, Frame, Source};

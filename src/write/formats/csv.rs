@@ -1,0 +1,167 @@
+//! CSV and TSV, with cells that a spreadsheet cannot mistake for formulas.
+
+use memchr::memchr;
+
+use super::text::{encode_words, write_flag, write_number};
+use crate::error::{Cause, Result};
+use crate::escape::has_any_of;
+use crate::table::{Batch, Column, Frame, Kind, Results, Value};
+use crate::write::encoder::{Carries, Encoder, Halves};
+use crate::write::header::{Header, left_out};
+use crate::write::row::Row;
+use crate::write::{Piece, Sink};
+
+pub(super) fn open(header: Header, delimiter: u8, sink: Sink) -> Result<Halves<'static>> {
+    let cells = Cells { delimiter, for_spreadsheet: header.for_spreadsheet };
+    let mut opening = Vec::new();
+    // The outputs of all shards, end to end, are one table.
+    if header.shard.is_none_or(|number| number == 1) {
+        header.own.iter().for_each(|own| cells.write(own.name(), own.source.is_table(), &mut opening));
+        header.results().for_each(|(name, _)| cells.write(name.as_bytes(), false, &mut opening));
+        opening.pop().inspect(|_| opening.push(b'\n'));
+    }
+    let carries = if header.content.carries_fields() { Carries::Text } else { Carries::Nothing };
+    Halves::framed(Csv { header, cells }, carries, Frame { opening, ..Frame::default() }, sink)
+}
+
+struct Csv {
+    header: Header,
+    cells: Cells,
+}
+
+impl Encoder for Csv {
+    fn encode(
+        &self,
+        batch: &Batch,
+        results: &Results<'_>,
+        first: usize,
+        piece: &mut Piece,
+    ) -> Result<usize, Cause> {
+        let (cells, notation) = (self.cells, batch.notation());
+        let (own, unplaced) = self.header.fields_of(&batch.source);
+        let words = encode_words(results, |word, out| cells.write(word.as_bytes(), false, out));
+        let (mut buffer, mut text, mut late) = (Vec::new(), String::new(), Piece::default());
+        let next = piece.fill(results, first, |row, out| {
+            let (start, fields) = (out.len(), Row::new(batch, results, row));
+            for field in &own {
+                cells.write_value(field.map_or(Value::NULL, |at| fields.field(at, &mut buffer)), out);
+            }
+            for (column, words) in results.columns.iter().zip(&words) {
+                match column {
+                    Column::Words(column) => words[usize::from(column.codes[row])].append_to(out),
+                    Column::Texts(_) => cells.write(column.text(row, &mut text).as_bytes(), false, out),
+                    Column::Boards(boards) => {
+                        cells.write_plain(out, |out| boards.get(row).map(|board| notation.format(board, out)))
+                    }
+                    Column::Numbers(numbers) => cells.write_plain(out, |out| write_number(numbers[row], out)),
+                    Column::Flags(flags) => cells.write_plain(out, |out| write_flag(flags[row], out)),
+                }
+            }
+            // A row that is longer than its header stays so, behind the results, which keep their columns.
+            fields.extra_cells().for_each(|at| cells.write_value(fields.field(at, &mut buffer), out));
+            fields.for_each_late(&mut buffer, |name, _| late.warn(left_out(name.as_bytes())));
+            out.pop();
+            // An empty line would be no row at all.
+            if out.len() == start {
+                out.extend(b"\"\"");
+            }
+            out.push(b'\n');
+        });
+        piece
+            .warnings
+            .extend(unplaced.iter().map(|&at| left_out(&batch.source.schema.names[at])).chain(late.warnings));
+        Ok(next)
+    }
+}
+
+/// Writes cells, each followed by the delimiter.
+///
+/// A cell is guarded by a leading `'`, which our reader takes off. One that comes from a table is
+/// guarded only for a spreadsheet, and then also from being read as a number that would lose digits.
+#[derive(Clone, Copy)]
+struct Cells {
+    delimiter: u8,
+    for_spreadsheet: bool,
+}
+
+impl Cells {
+    #[inline(always)]
+    fn write_value(self, value: Value<'_>, out: &mut Vec<u8>) {
+        match value.kind {
+            _ if value.is_null() => out.push(self.delimiter),
+            kind => self.write(value.text, matches!(kind, Kind::Cell | Kind::NotFinite), out),
+        }
+    }
+
+    /// For text that holds nothing to quote, and is no formula.
+    #[inline(always)]
+    fn write_plain(self, out: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>) -> Option<()>) {
+        let start = out.len();
+        write(out);
+        if self.for_spreadsheet && would_lose_digits(&out[start..]) {
+            out.insert(start, b'\'');
+        }
+        out.push(self.delimiter);
+    }
+
+    #[inline(always)]
+    fn write(self, text: &[u8], is_from_table: bool, out: &mut Vec<u8>) {
+        // Whatever is quoted or guarded below has one of these. Boards and numbers have none.
+        let is_plain =
+            !has_any_of(text, |byte| (byte <= b'-') | (byte == b';') | (byte == b'=') | (byte == b'@'));
+        if is_plain && !self.for_spreadsheet {
+            out.extend_from_slice(text);
+            out.push(self.delimiter);
+        } else {
+            self.write_with_care(text, is_from_table, out);
+        }
+    }
+
+    #[inline(never)]
+    fn write_with_care(self, text: &[u8], is_from_table: bool, out: &mut Vec<u8>) {
+        let is_guarded = self.for_spreadsheet || !is_from_table;
+        let needs_guard = is_guarded && is_formula(text) || self.for_spreadsheet && would_lose_digits(text);
+        let guard = &b"'"[..needs_guard.into()];
+        if memchr(b'"', text).is_some() {
+            return self.write_escaped(&[guard, text].concat(), out);
+        }
+        // Some spreadsheets split at semicolons and tabs, and a leading `#` would read back as a comment.
+        let is_special = |byte: u8| {
+            (byte == self.delimiter)
+                | (byte == b'\n')
+                | (byte == b'\r')
+                | is_guarded & ((byte == b';') | (byte == b'\t'))
+        };
+        let quote = &b"\""[..(has_any_of(text, is_special) || text.starts_with(b"#")).into()];
+        [quote, guard, text, quote, &[self.delimiter]].iter().for_each(|part| out.extend_from_slice(part));
+    }
+
+    fn write_escaped(self, text: &[u8], out: &mut Vec<u8>) {
+        let mut writer = csv::WriterBuilder::new()
+            .terminator(csv::Terminator::Any(self.delimiter))
+            .buffer_capacity(2 * text.len() + 4)
+            .from_writer(out);
+        // Writing to memory cannot fail, and dropping the writer flushes it.
+        _ = writer.write_record([text]);
+    }
+}
+
+fn is_number(text: &[u8]) -> bool {
+    let digits = text.strip_prefix(b"-").or(text.strip_prefix(b"+")).unwrap_or(text);
+    digits.iter().any(u8::is_ascii_digit)
+        && digits.iter().all(|byte| byte.is_ascii_digit() || b".eE+-".contains(byte))
+        && str::from_utf8(text).is_ok_and(|text| text.parse::<f64>().is_ok())
+}
+
+#[inline]
+pub(in crate::write) fn is_formula(text: &[u8]) -> bool {
+    let starts_one = matches!(text.trim_ascii_start().first(), Some(b'=' | b'+' | b'-' | b'@'));
+    matches!(text.first(), Some(b'\t' | b'\r')) || starts_one && !is_number(text)
+}
+
+/// A spreadsheet keeps fifteen digits, and no leading zeros.
+fn would_lose_digits(text: &[u8]) -> bool {
+    let text = text.trim_ascii();
+    (text.iter().filter(|byte| byte.is_ascii_digit()).count() > 15 || matches!(text, [b'0', b'0'..=b'9', ..]))
+        && is_number(text)
+}

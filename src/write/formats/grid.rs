@@ -1,0 +1,39 @@
+//! Framed boards, each followed by any remark and an empty line.
+
+use crate::error::{Cause, Result};
+use crate::table::{Batch, Brief, Frame, Results};
+use crate::write::encoder::{Carries, Encoder, Halves};
+use crate::write::{Piece, Sink};
+
+pub(super) fn open(sink: Sink) -> Result<Halves<'static>> {
+    Halves::framed(Grid, Carries::Nothing, Frame::default(), sink)
+}
+
+struct Grid;
+
+impl Encoder for Grid {
+    fn encode(
+        &self,
+        batch: &Batch,
+        results: &Results<'_>,
+        first: usize,
+        piece: &mut Piece,
+    ) -> Result<usize, Cause> {
+        let (notation, (boards, remark), mut buffer) =
+            (batch.notation(), results.brief.parts(), String::new());
+        Ok(piece.fill(results, first, |row, out| {
+            let puzzle =
+                matches!(results.brief, Brief::Caption(_)).then(|| batch.puzzle_of(results.rows.record(row)));
+            for (nth, board) in
+                boards.iter().map(|boards| boards.get(row)).chain(puzzle).flatten().enumerate()
+            {
+                out.extend((nth > 0).then_some(b'\n'));
+                notation.draw(board, out);
+            }
+            let remark = remark.text(row, &mut buffer);
+            out.extend(remark.as_bytes());
+            out.extend((!remark.is_empty()).then_some(b'\n'));
+            out.extend((!matches!(results.brief, Brief::Message(_))).then_some(b'\n'));
+        }))
+    }
+}

@@ -1,0 +1,121 @@
+//! An object for each row: one to a line, or as the items of a list.
+
+use super::text::{Snippet, encode_words, write_flag, write_number};
+use crate::error::{Cause, Result};
+use crate::escape::printable;
+use crate::table::{Batch, Column, Frame, Kind, Results, Value};
+use crate::write::encoder::{Carries, Encoder, Halves};
+use crate::write::header::{Header, distinct_names, unused_name};
+use crate::write::row::Row;
+use crate::write::{Piece, Sink};
+
+pub(super) fn open_lines(header: Header, sink: Sink) -> Result<Halves<'static>> {
+    open(header, Frame::of_lines(b""), sink)
+}
+
+pub(super) fn open_list(header: Header, sink: Sink) -> Result<Halves<'static>> {
+    open(header, Frame::of_list(), sink)
+}
+
+fn open(header: Header, frame: Frame, sink: Sink) -> Result<Halves<'static>> {
+    let carries = if header.content.carries_fields() { Carries::Text } else { Carries::Nothing };
+    Halves::framed(Json { header, frame: frame.clone() }, carries, frame, sink)
+}
+
+struct Json {
+    header: Header,
+    frame: Frame,
+}
+
+impl Encoder for Json {
+    fn encode(
+        &self,
+        batch: &Batch,
+        results: &Results<'_>,
+        first: usize,
+        piece: &mut Piece,
+    ) -> Result<usize, Cause> {
+        let (own, unplaced) = self.header.fields_of(&batch.source);
+        let names = distinct_names(batch.source.schema.names.iter().map(Vec::as_slice));
+        let own: Vec<(usize, Snippet)> =
+            own.into_iter().flatten().chain(unplaced).map(|at| (at, key(&names[at]))).collect();
+        let is_own = |name: &str| own.iter().any(|&(at, _)| names[at] == name);
+        let result_names: Vec<String> =
+            self.header.results().map(|(name, _)| unused_name(&name, is_own)).collect();
+        let keys: Vec<Snippet> = result_names.iter().map(|name| key(name)).collect();
+        let words = encode_words(results, write_string);
+
+        let (notation, mut has_nan) = (batch.notation(), vec![false; names.len()]);
+        let (mut buffer, mut text) = (Vec::new(), String::new());
+        let next = piece.fill(results, first, |row, out| {
+            if !self.frame.between.is_empty() {
+                out.extend(&self.frame.between);
+            }
+            let (start, fields) = (out.len(), Row::new(batch, results, row));
+            for (at, key) in &own {
+                let value = fields.field(*at, &mut buffer);
+                if value.kind != Kind::Absent {
+                    key.append_to(out);
+                    if !value.write_json(out) {
+                        has_nan[*at] = true;
+                    }
+                }
+            }
+            fields.for_each_late(&mut buffer, |name, value| {
+                let prefix = if result_names.iter().any(|result| result == name) { "input_" } else { "" };
+                key(&format!("{prefix}{name}")).append_to(out);
+                value.write_json(out);
+            });
+            for ((column, key), words) in results.columns.iter().zip(&keys).zip(&words) {
+                key.append_to(out);
+                let null = |out: &mut Vec<u8>| out.extend(Value::NULL.text);
+                match column {
+                    Column::Words(column) => words[usize::from(column.codes[row])].append_to(out),
+                    Column::Texts(_) => write_string(column.text(row, &mut text), out),
+                    Column::Numbers(numbers) => write_number(numbers[row], out).unwrap_or_else(|| null(out)),
+                    Column::Flags(flags) => write_flag(flags[row], out).unwrap_or_else(|| null(out)),
+                    Column::Boards(boards) => match boards.get(row) {
+                        Some(board) => {
+                            out.push(b'"');
+                            notation.format(board, out);
+                            out.push(b'"');
+                        }
+                        None => null(out),
+                    },
+                }
+            }
+            for at in fields.extra_cells() {
+                key(&format!("column_{}", at + 1)).append_to(out);
+                fields.field(at, &mut buffer).write_json(out);
+            }
+            match out.get_mut(start) {
+                Some(first_comma) => *first_comma = b'{',
+                None => out.push(b'{'),
+            }
+            out.push(b'}');
+            if self.frame.ends_lines {
+                out.push(b'\n');
+            }
+        });
+        for (name, _) in names.iter().zip(has_nan).filter(|(_, has_nan)| *has_nan) {
+            piece.warn(format!(
+                "the column \"{}\" has NaN, which JSON lacks; it is written as null",
+                printable(name)
+            ));
+        }
+        Ok(next)
+    }
+}
+
+/// A comma, a member's name and a colon.
+fn key(name: &str) -> Snippet {
+    Snippet::new(|out| {
+        out.push(b',');
+        write_string(name, out);
+        out.push(b':');
+    })
+}
+
+fn write_string(text: &str, out: &mut Vec<u8>) {
+    Value::new(Kind::Text, text.as_bytes()).write_json(out);
+}

@@ -1,0 +1,110 @@
+//! The output formats, each in a file of its own.
+
+mod csv;
+mod grid;
+mod json;
+mod lines;
+pub(super) mod memory;
+mod npy;
+#[cfg(feature = "parquet")]
+mod parquet;
+pub(super) mod records;
+mod text;
+
+use std::path::Path;
+
+pub(super) use self::csv::is_formula;
+use super::Sink;
+use super::compress::{extension, without_compression};
+use super::encoder::Halves;
+use super::header::Header;
+use crate::error::Result;
+use crate::names::named_enum;
+use crate::table::Source;
+
+named_enum! {
+    /// A format for results.
+    ///
+    /// ```
+    /// use sudomill::jobs::Format;
+    ///
+    /// assert_eq!(Format::for_path("solved.csv.gz".as_ref()), Format::Csv);
+    /// ```
+    #[derive(Default)]
+    pub enum Format {
+        /// A line for each record, with the result alone.
+        #[default]
+        Lines = "lines",
+        /// The input's columns, then the result's, with commas and a header.
+        Csv = "csv",
+        /// The same as an object on each line.
+        Jsonl = "jsonl",
+        /// Framed boards.
+        Grid = "grid",
+        /// The same columns as CSV, with types.
+        Parquet = "parquet",
+        /// The same as CSV, with tabs.
+        Tsv = "tsv",
+        /// The same objects as JSON Lines, in one list.
+        Json = "json",
+        /// A NumPy array with a row for each result: a board, or else a number.
+        Npy = "npy",
+    }
+}
+
+impl Format {
+    /// The format that a file's extension asks for, apart from any compression.
+    pub fn for_path(path: &Path) -> Format {
+        match extension(without_compression(path)).as_str() {
+            "ndjson" => Format::Jsonl,
+            "pq" => Format::Parquet,
+            name => name.parse().unwrap_or_default(),
+        }
+    }
+
+    pub(super) fn open(self, header: Header, sink: Sink) -> Result<Halves<'static>> {
+        match self {
+            Format::Lines => lines::open(sink),
+            Format::Grid => grid::open(sink),
+            Format::Csv => csv::open(header, b',', sink),
+            Format::Tsv => csv::open(header, b'\t', sink),
+            Format::Jsonl => json::open_lines(header, sink),
+            Format::Json => json::open_list(header, sink),
+            Format::Npy => npy::open(&header, sink),
+            #[cfg(feature = "parquet")]
+            Format::Parquet => parquet::open(header, sink),
+            #[cfg(not(feature = "parquet"))]
+            Format::Parquet => Err(sink.unwritable("this build lacks the `parquet` feature")),
+        }
+    }
+
+    /// Whether it carries the input's own columns.
+    pub(super) fn has_columns(self) -> bool {
+        !matches!(self, Format::Lines | Format::Grid | Format::Npy)
+    }
+
+    pub(super) fn is_binary(self) -> bool {
+        matches!(self, Format::Parquet | Format::Npy)
+    }
+
+    /// Whether it can stand in for a copy of some input's records.
+    pub(super) fn holds_records(self) -> bool {
+        self.has_columns() || self.is_binary()
+    }
+
+    /// Whether a file of this source's records could rightly have its extension.
+    pub(super) fn could_name(self, source: &Source) -> bool {
+        match self {
+            Format::Csv | Format::Tsv => source.is_table(),
+            Format::Jsonl => source.layout == "JSON Lines",
+            Format::Json => source.layout.starts_with("JSON"),
+            _ => true,
+        }
+    }
+}
+
+/// The extension of a name that promises a format which is not written.
+pub(super) fn unwritten_extension(path: &Path) -> Option<String> {
+    const NOT_WRITTEN: [&str; 9] = ["7z", "arrow", "bz2", "feather", "npz", "pkl", "tar", "xlsx", "xz"];
+    Some(extension(without_compression(path))).filter(|extension| NOT_WRITTEN.contains(&&**extension))
+}

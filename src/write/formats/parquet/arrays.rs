@@ -1,0 +1,269 @@
+//! Rows as Arrow arrays of the output's types.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use arrow_array::{
+    Array, ArrayRef, BinaryArray, BooleanArray, FixedSizeListArray, Int64Array, StringArray, UInt8Array,
+    UInt32Array, new_null_array,
+};
+use arrow_buffer::{NullBufferBuilder, OffsetBuffer};
+use arrow_cast::{CastOptions, cast_with_options};
+use arrow_schema::{DataType, Field};
+
+use super::pandas::RangeIndex;
+use super::schema::OutputSchema;
+use crate::error::Cause;
+use crate::escape::{decode, printable};
+use crate::table::arrow::{add_row_sizes, as_views, item_of, map_type};
+use crate::table::{Batch, Column, Kind, NO_NUMBER, Place, Results, Rows};
+use crate::write::Piece;
+use crate::write::encoder::{Encoder, PIECE_BYTES};
+use crate::write::header::{Header, left_out};
+use crate::write::row::Row;
+
+pub(super) struct ArrayEncoder {
+    pub header: Header,
+    pub schema: Arc<OutputSchema>,
+}
+
+/// What a piece holds: an array for each column, and each row's size.
+pub(super) struct Arrays {
+    pub columns: Vec<ArrayRef>,
+    pub sizes: Vec<usize>,
+}
+
+impl Encoder for ArrayEncoder {
+    fn encode(
+        &self,
+        batch: &Batch,
+        results: &Results<'_>,
+        first: usize,
+        piece: &mut Piece,
+    ) -> Result<usize, Cause> {
+        let part = Part { batch, results, rows: first..self.end_of_piece(batch, results, first) };
+        let (own, unplaced) = self.header.fields_of(&batch.source);
+        let mut columns = Vec::new();
+        for (field, column) in own.into_iter().zip(&self.schema.columns) {
+            let array = field.map_or(Ok(new_null_array(&column.kind, part.rows.len())), |at| {
+                part.own_column(at, &column.kind, piece)
+            });
+            let (name, kind) = (column.field.name(), column.field.data_type());
+            columns.push(array.map_err(|cause| {
+                format!("the column \"{name}\" of {} cannot be made {kind}: {cause}", batch.source.name)
+            })?);
+        }
+        for column in results.columns {
+            columns.push(part.result_column(column)?);
+        }
+        if columns.len() < self.schema.columns.len() {
+            columns.push(part.index_column());
+        }
+        piece.warnings.extend(unplaced.iter().map(|&at| left_out(&batch.source.schema.names[at])));
+        for row in part.rows.clone().map(|row| Row::new(batch, results, row)) {
+            row.for_each_late(&mut Vec::new(), |name, _| piece.warn(left_out(name.as_bytes())));
+            row.extra_cells()
+                .take(20)
+                .for_each(|at| piece.warn(left_out(format!("column_{}", at + 1).as_bytes())));
+        }
+
+        let mut sizes = vec![0; part.rows.len()];
+        columns.iter().for_each(|column| add_row_sizes(column, &mut sizes));
+        let size = sizes.iter().sum();
+        piece.typed = Some((Box::new(Arrays { columns, sizes }), size));
+        Ok(part.rows.end)
+    }
+}
+
+impl ArrayEncoder {
+    fn end_of_piece(&self, batch: &Batch, results: &Results<'_>, first: usize) -> usize {
+        let mut sizes: Vec<usize> = (0..batch.len()).map(|record| batch.text_of(record).len()).collect();
+        batch.arrays.columns.iter().for_each(|column| add_row_sizes(column, &mut sizes));
+        let (fixed, mut bytes) = (batch.shape().cells() + 4 * self.schema.columns.len(), 0);
+        let is_full = |&row: &usize| {
+            bytes += fixed + sizes.get(results.rows.record(row)).unwrap_or(&0);
+            bytes > PIECE_BYTES
+        };
+        (first..results.rows.len()).find(is_full).map_or(results.rows.len(), |last| last + 1)
+    }
+}
+
+/// Some rows of a batch's results.
+struct Part<'a> {
+    batch: &'a Batch,
+    results: &'a Results<'a>,
+    rows: Range<usize>,
+}
+
+impl Part<'_> {
+    fn own_column(&self, at: usize, kind: &DataType, piece: &mut Piece) -> Result<ArrayRef, Cause> {
+        let Some(all) = self.batch.arrays.columns.get(at) else {
+            let (texts, had_types) = self.field_texts(at, |_| true)?;
+            if had_types {
+                let name = printable(&decode(&self.batch.source.schema.names[at]));
+                piece.warn(format!("the column \"{name}\" has JSON values that are not strings, which are written as their text"));
+            }
+            return convert(texts, kind);
+        };
+        let old = match self.results.rows {
+            Rows::Count(_) => all.slice(self.rows.start, self.rows.len()),
+            Rows::Of(records) => {
+                let taken = arrow_select::take::take(
+                    all,
+                    &UInt32Array::from(records[self.rows.clone()].to_vec()),
+                    None,
+                )?;
+                if records.len() < all.len() / 2 { without_shared_buffers(&taken)? } else { taken }
+            }
+        };
+        let old = convert(old, kind)?;
+        let row = |row| Row::new(self.batch, self.results, row);
+        let boards: Vec<_> = self
+            .results
+            .puzzles
+            .iter()
+            .flat_map(|_| self.rows.clone())
+            .map(|number| row(number).replacement(at))
+            .collect();
+        let Some(&(_, place)) = boards.iter().flatten().next() else { return Ok(old) };
+        let new = match place {
+            Place::Run(first) if kind.is_numeric() => Arc::new(UInt8Array::from_iter(
+                boards.iter().map(|board| board.map(|(cells, _)| cells[at - first])),
+            )),
+            _ if item_of(kind).is_some() => {
+                self.board_lists(boards.iter().map(|board| board.map(|(cells, _)| cells)), kind)?
+            }
+            _ => self.field_texts(at, |row| row.replacement(at).is_some())?.0,
+        };
+        let is_new = BooleanArray::from_iter(boards.iter().map(|board| Some(board.is_some())));
+        let new = cast(&new, kind)?;
+        Ok(if is_new.false_count() == 0 { new } else { arrow_select::zip::zip(&is_new, &new, &old)? })
+    }
+
+    /// A field's text in the wanted rows, and whether any was a JSON value other than a string.
+    fn field_texts(
+        &self,
+        at: usize,
+        is_wanted: impl Fn(&Row<'_>) -> bool,
+    ) -> Result<(ArrayRef, bool), Cause> {
+        let (mut buffer, mut had_types) = (Vec::new(), false);
+        let texts = self.strings(|row, out| {
+            let row = Row::new(self.batch, self.results, row);
+            let value =
+                Some(row.field(at, &mut buffer)).filter(|value| !value.is_null() && is_wanted(&row))?;
+            had_types |= value.kind == Kind::Json;
+            if value.text.is_ascii() {
+                out.extend_from_slice(value.text)
+            } else {
+                out.extend(decode(value.text).as_bytes())
+            }
+            Some(())
+        })?;
+        Ok((texts, had_types))
+    }
+
+    /// Boards as lists of cells, or as lists of rows if the column is nested.
+    fn board_lists<'b>(
+        &self,
+        boards: impl Iterator<Item = Option<&'b [u8]>>,
+        kind: &DataType,
+    ) -> Result<ArrayRef, Cause> {
+        let shape = self.batch.shape();
+        let (mut cells, mut nulls) = (Vec::new(), NullBufferBuilder::new(self.rows.len()));
+        for board in boards {
+            cells.extend_from_slice(board.unwrap_or(&[0; 625][..shape.cells()]));
+            nulls.append(board.is_some());
+        }
+        let list = |items: ArrayRef, length: usize, nulls| -> Result<ArrayRef, Cause> {
+            let item = Arc::new(Field::new_list_field(items.data_type().clone(), true));
+            Ok(Arc::new(FixedSizeListArray::try_new(item, length as i32, items, nulls)?))
+        };
+        let cells = Arc::new(UInt8Array::from(cells));
+        match item_of(kind).and_then(|item| item_of(item.data_type())) {
+            Some(_) => list(list(cells, shape.side(), None)?, shape.side(), nulls.finish()),
+            None => list(cells, shape.cells(), nulls.finish()),
+        }
+    }
+
+    fn result_column(&self, column: &Column<'_>) -> Result<ArrayRef, Cause> {
+        let (notation, mut text) = (self.batch.notation(), String::new());
+        Ok(match column {
+            Column::Boards(boards) => {
+                self.strings(|row, out| boards.get(row).map(|board| notation.format(board, out)))?
+            }
+            Column::Words(_) | Column::Texts(_) => self.strings(|row, out| {
+                out.extend_from_slice(column.text(row, &mut text).as_bytes());
+                Some(())
+            })?,
+            Column::Numbers(numbers) => {
+                let numbers = numbers[self.rows.clone()].iter();
+                Arc::new(Int64Array::from_iter(
+                    numbers.map(|&number| (number != NO_NUMBER).then_some(number as i64)),
+                ))
+            }
+            Column::Flags(flags) => Arc::new(BooleanArray::from_iter(&flags[self.rows.clone()])),
+        })
+    }
+
+    fn index_column(&self) -> ArrayRef {
+        let index = RangeIndex::of(&self.batch.source);
+        let label = |row| {
+            let (index, number) =
+                (index.as_ref()?, self.batch.arrays.first_row + self.results.rows.record(row) as u64);
+            index.start.checked_add(index.step.checked_mul(number as i64)?)
+        };
+        Arc::new(Int64Array::from_iter(self.rows.clone().map(label)))
+    }
+
+    /// `write` appends a row's text, or returns `None` for a null.
+    #[inline(always)]
+    fn strings(&self, mut write: impl FnMut(usize, &mut Vec<u8>) -> Option<()>) -> Result<ArrayRef, Cause> {
+        let (mut bytes, mut nulls) = (Vec::new(), NullBufferBuilder::new(self.rows.len()));
+        let mut offsets = Vec::with_capacity(self.rows.len() + 1);
+        offsets.push(0);
+        for row in self.rows.clone() {
+            nulls.append(write(row, &mut bytes).is_some());
+            offsets.push(i32::try_from(bytes.len())?);
+            // Most columns have rows of about one length.
+            if row == self.rows.start {
+                bytes.reserve((bytes.len() * self.rows.len()).min(PIECE_BYTES));
+            }
+        }
+        let bytes = BinaryArray::try_new(OffsetBuffer::new(offsets.into()), bytes.into(), nulls.finish())?;
+        Ok(Arc::new(StringArray::try_from_binary(bytes)?))
+    }
+}
+
+/// Fails where the plain cast would put a null.
+fn cast(array: &ArrayRef, kind: &DataType) -> Result<ArrayRef, Cause> {
+    let options = CastOptions { safe: false, ..CastOptions::default() };
+    // There is no direct way from text to bytes of a fixed length.
+    if let (DataType::Utf8, DataType::FixedSizeBinary(_)) = (array.data_type(), kind) {
+        return cast(&cast(array, &DataType::Binary)?, kind);
+    }
+    Ok(cast_with_options(array, kind, &options)?)
+}
+
+/// The same values in another type, or an error. Text is parsed.
+fn convert(array: ArrayRef, kind: &DataType) -> Result<ArrayRef, Cause> {
+    if array.data_type() == kind {
+        return Ok(array);
+    }
+    let (converted, own) = (cast(&array, kind)?, as_views(array.data_type()));
+    let needs_check =
+        !own.equals_datatype(&as_views(kind)) && !matches!(own, DataType::Null | DataType::Utf8View);
+    if needs_check && *cast(&converted, array.data_type())? != *array {
+        return Err("that would change its values".into());
+    }
+    Ok(converted)
+}
+
+/// A few views would keep all their pages in memory, for as long as their row group is open.
+fn without_shared_buffers(array: &ArrayRef) -> Result<ArrayRef, Cause> {
+    let copied = map_type(array.data_type(), &mut |kind| match kind {
+        DataType::Utf8View => DataType::LargeUtf8,
+        DataType::BinaryView => DataType::LargeBinary,
+        kind => kind,
+    });
+    cast(&cast(array, &copied)?, array.data_type())
+}
