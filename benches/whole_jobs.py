@@ -5,9 +5,10 @@
 
 The sets default to those in data/. Each figure is the best of several runs, taken in turns with what
 it is compared with. If the Python package is installed, that is timed too. It needs Linux and 4 GB
-of room in the temporary folder.
+of space in the temporary folder.
 """
 
+import functools
 import importlib.util
 import json
 import os
@@ -15,6 +16,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -74,7 +76,7 @@ def serial_shares(title: str, *arguments: object) -> None:
     )
     cost = [f"{seconds * 1e9 / runs[0]['records']:.0f} ns" for seconds in (reader, workers, writer)]
     cores = workers / max(reader, writer)
-    print(f"{title}: reader, workers, writer {', '.join(cost)}; binds at {cores:.0f} cores")
+    print(f"{title}: reader, workers, writer {', '.join(cost)}; can use {cores:.0f} cores")
 
 
 def python_package() -> None:
@@ -84,11 +86,20 @@ def python_package() -> None:
 
     os.truncate("easy", 82 * 1_000_000)
     boards = np.fromfile("easy", np.uint8).reshape(-1, 82)[:, :81].clip(ord("0")) - ord("0")
-    compare(
-        "Python array against the command, one thread",
-        lambda: sudomill.solve(boards, threads=1),
-        lambda: run("solve", "easy", "--threads", 1),
-    )
+    # On one core, so that no work hides on another.
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    compare("Python array against the command", lambda: sudomill.solve(boards), lambda: run("solve", "easy"))
+    for name in ("easy", "minimal"):
+        puzzles = (DATA / f"{name}.txt").read_text().split()
+        laps = timeit.repeat(functools.partial(solve_each, puzzles), number=1, repeat=7)
+        print(f"Python, one call on one {name} puzzle: {min(laps) / len(puzzles) * 1e6:.1f} µs")
+
+
+def solve_each(puzzles: list[str]) -> None:
+    import sudomill
+
+    for puzzle in puzzles:
+        sudomill.solve(puzzle)
 
 
 def main(easy: Path, *harder: Path) -> None:
@@ -118,11 +129,19 @@ def main(easy: Path, *harder: Path) -> None:
             lambda: run("solve", "harder", "--threads", 1),
             lambda: run("solve", "harder", "--threads", 2),
         )
+        compare(
+            f"{source.stem}, 256 threads against two",
+            lambda: run("solve", "harder", "--threads", 256),
+            lambda: run("solve", "harder", "--threads", 2),
+        )
         serial_shares(f"{source.stem}, solve to a file", "solve", "harder", "-o", "out")
 
     enlarge(easy, "large", 20_000_000)
     small, large = (peak_mebibytes("solve", name) for name in ("easy", "large"))
     print(f"solve, peak: {small:.0f} MiB for 2 million, {large:.0f} for 20")
+    Path("noted").write_text("puzzle,note\n" + f"{puzzle},{'n' * 2048}\n" * 10)
+    peak = peak_mebibytes("augment", "noted", "--copies", 100_000, "--format", "csv")
+    print(f"augment, 100,000 copies of rows of 2 KB, peak: {peak:.0f} MiB")
     for count in (10_000_000, 1_000_000):
         os.truncate("large", 82 * count)
         peak = peak_mebibytes("dedupe", "large", "--by", "exact")

@@ -15,27 +15,6 @@ pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     Cow::Owned(text)
 }
 
-/// A table that tells whether a byte is one of these.
-pub(crate) const fn byte_set(mut members: &[u8]) -> [bool; 256] {
-    let mut set = [false; 256];
-    while let [member, rest @ ..] = members {
-        set[*member as usize] = true;
-        members = rest;
-    }
-    set
-}
-
-/// Like `any`, but sixteen bytes at a time, which pays where such bytes are rare.
-#[inline(always)]
-pub(crate) fn has_any_of(text: &[u8], is_wanted: impl Fn(u8) -> bool) -> bool {
-    let Some(last) = text.last_chunk::<16>() else { return text.iter().any(|&byte| is_wanted(byte)) };
-    let mut found = last.map(|byte| u8::from(is_wanted(byte)));
-    for run in text.as_chunks::<16>().0 {
-        found.iter_mut().zip(run).for_each(|(found, &byte)| *found |= u8::from(is_wanted(byte)));
-    }
-    found != [0; 16]
-}
-
 /// Takes off spaces, and what editors and `cat` leave behind: byte order marks, no-break spaces, Ctrl-Z.
 #[inline]
 pub(crate) fn trim(mut text: &[u8]) -> &[u8] {

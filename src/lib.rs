@@ -31,6 +31,7 @@ mod random;
 mod read;
 pub mod report;
 mod run;
+mod scan;
 mod solver;
 mod stats;
 mod table;

@@ -89,7 +89,9 @@ def verify(
     # The job counts lines from 1, and Python counts from 0.
     rows = zip(table.list("line"), table.list("finding"), table.list("detail"), strict=True)
     findings = [Finding(index=line - 1, finding=finding, detail=detail) for line, finding, detail in rows]
-    return Verified._of(table, ok=form.numbers(table, "ok"), status=form.words(table, "status"), findings=findings)
+    return Verified._of(
+        table, ok=form.numbers(table, "ok"), status=form.words(table, "status"), findings=findings
+    )
 
 
 def canon(puzzles: Any, *, threads: int | None = None, size: int | None = None) -> Any:

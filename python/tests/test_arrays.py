@@ -1,5 +1,8 @@
+import dataclasses
 import doctest
+import gzip
 import multiprocessing
+import pickle
 import subprocess
 import sys
 import tracemalloc
@@ -259,3 +262,91 @@ except KeyboardInterrupt:
         subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=60).stdout
         == "interrupted\n"
     )
+
+
+class Foreign:
+    """A producer that has nothing but one of Arrow's two methods."""
+
+    def __init__(self, data, method):
+        setattr(self, method, getattr(data, method))
+
+
+def test_any_arrow_producer_is_read_and_gets_lists(puzzles, solutions):
+    column = pa.array([puzzles[0], None, puzzles[1]])
+    for producer in (
+        Foreign(column, "__arrow_c_array__"),
+        Foreign(column.dictionary_encode(), "__arrow_c_array__"),
+        Foreign(pa.chunked_array([column[:1], column[1:]]), "__arrow_c_stream__"),
+        Foreign(pa.table({"id": [1, 2, 3], "quiz": column}), "__arrow_c_stream__"),
+    ):
+        assert sudomill.solve(producer).solutions == [solutions[0], None, solutions[1]]
+
+
+@pytest.mark.parametrize("table", [pa.table, pl.DataFrame, pd.DataFrame])
+def test_a_table_brings_its_own_solutions(table, puzzles, solutions):
+    data = table({"id": [7, 8], "answer": [solutions[0]] * 2, "question": puzzles[:2]})
+    assert values(sudomill.solve(data).solutions) == solutions[:2]
+    assert values(sudomill.verify(data).ok) == [True, False]
+    with pytest.raises(TypeError, match="solutions must be one column"):
+        sudomill.verify(puzzles[:2], data)
+
+
+@pytest.mark.parametrize("form", [pa.array, pl.Series])
+@pytest.mark.parametrize("shape", [(-1, 81), (-1, 9, 9)])
+def test_lists_of_cells_come_back_as_such(form, shape, puzzles, solutions):
+    given, solved = (cells(boards[:1]).reshape(shape).tolist() for boards in (puzzles, solutions))
+    column = form([None, *given])
+    result = sudomill.solve(column)
+    assert result.solutions.equals(form([None, *solved]))
+    assert values(result.status) == ["malformed", "unique"]
+
+
+def test_missing_values_and_masked_rows_are_missing_records(puzzles, solutions):
+    for missing in (None, pd.NA, float("nan"), np.ma.masked):
+        assert sudomill.solve([missing, puzzles[0]]).solutions == [None, solutions[0]]
+    assert sudomill.solve(np.array([pd.NA, puzzles[0]])).status.tolist() == ["malformed", "unique"]
+    texts = np.ma.array(puzzles[:2], mask=[True, False])
+    assert sudomill.solve(texts).solutions.tolist() == ["", solutions[1]]
+
+    # Masked cells are blanks, whatever lies under them.
+    boards = np.ma.array(cells(solutions[:2]), mask=cells(puzzles[:2]) == 0)
+    boards.data[boards.mask] = 1
+    boards[0] = np.ma.masked
+    result = sudomill.solve(boards)
+    assert result.status.tolist() == ["malformed", "unique"]
+    assert result.solutions.tolist() == [[0] * 81, cells(solutions)[1].tolist()]
+
+
+def test_a_search_that_outlasts_the_first_try_is_not_given_up():
+    result = sudomill.count("." * 81, limit=50_000)
+    assert (result.counts, result.capped, result.status) == (50_000, True, "multiple")
+
+
+def test_results_are_plain_dataclasses(puzzles):
+    result = sudomill.solve(puzzles[0])
+    assert pickle.loads(pickle.dumps(sudomill.solve(puzzles[0]))).summary["records"] == 1
+    assert dataclasses.asdict(result)["summary"]["statuses"]["unique"] == 1
+    assert dataclasses.replace(result, guesses=-5).summary is result.summary
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        result.summary = {}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it counts threads in /proc")
+def test_no_thread_outlives_a_call(tmp_path, puzzles):
+    (tmp_path / "in.gz").write_bytes(gzip.compress("\n".join(puzzles * 20).encode()))
+    script = """
+import os, sudomill
+def living():
+    # The kernel lists a joined thread for a moment longer, flagged as exiting.
+    def is_living(task):
+        try:
+            return not int(open(f"/proc/self/task/{task}/stat").read().rpartition(")")[2].split()[6]) & 4
+        except OSError:
+            return False
+    return sum(map(is_living, os.listdir("/proc/self/task")))
+before = living()
+for _ in range(5):
+    sudomill.solve_file("in.gz", "out.csv.gz", threads=8)
+    assert living() == before
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, timeout=60, check=True)

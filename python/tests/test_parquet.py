@@ -166,3 +166,39 @@ def test_pandas_gets_its_index_back(tmp_path, out, command, puzzles, solutions):
     pd.DataFrame({"puzzle": [puzzles[0], *puzzles[:2]]}).to_parquet(source)
     command("dedupe", source, "-o", out)
     assert pd.read_parquet(out)["puzzle"].to_dict() == dict(enumerate(puzzles[:2]))
+
+
+def test_pandas_gets_its_categories_and_odd_names_and_ranges_back(tmp_path, out, command, puzzles):
+    source = tmp_path / "in.parquet"
+    levels = pd.Categorical(["hard", None, "easy"], ["easy", "medium", "hard"], ordered=True)
+    pd.DataFrame({"puzzle": puzzles[:3], "level": levels}).to_parquet(source)
+    command("solve", source, "-o", out)
+    pd.testing.assert_extension_array_equal(pd.read_parquet(out)["level"].array, levels)
+
+    for names in ([0], pd.MultiIndex.from_tuples([("a", "puzzle")])):
+        pd.DataFrame([[puzzle] for puzzle in puzzles[:3]], columns=names).to_parquet(source)
+        command("solve", source, "-o", out)
+        assert pd.read_parquet(out)["status"].tolist() == ["unique"] * 3
+
+    index = pd.RangeIndex(100, 130, 10, name="id")
+    pd.DataFrame({"puzzle": [puzzles[0], "broken", puzzles[1]]}, index=index).to_parquet(source)
+    command("solve", source, "-o", out, status=1)
+    pd.testing.assert_index_equal(pd.read_parquet(out).index, index)
+    command("verify", source, "--keep", out, status=1)
+    pd.testing.assert_index_equal(pd.read_parquet(out).index, index[::2], exact=False)
+
+
+def test_sparks_timestamps_keep_their_digits_or_else_their_dates(write, out, command, puzzles):
+    for moment, unit in [(10**18 + 1, "ns"), (datetime.datetime(9999, 12, 31), "us")]:
+        column = pa.array([moment], pa.timestamp(unit))
+        source = write(
+            {"puzzle": puzzles[:1], "x": column}, use_deprecated_int96_timestamps=True, store_schema=False
+        )
+        warned = 'warning: the column "x"' in command("convert", source, "-o", out).stderr
+        assert pq.read_table(out)["x"].chunk(0).equals(column) and warned == (unit == "us")
+
+
+def test_a_failed_checksum_is_an_error(write, command, puzzles):
+    source = write({"puzzle": puzzles[:3]}, compression="none", write_page_checksum=True)
+    source.write_bytes(source.read_bytes().replace(puzzles[1].encode(), puzzles[3].encode()))
+    assert "checksum" in command("solve", source, status=2).stderr

@@ -117,10 +117,22 @@ impl Notation {
     /// Appends one character for each cell, with `.` for a blank.
     #[inline(always)]
     pub fn format(self, cells: &[u8], text: &mut Vec<u8>) {
+        self.format_before(cells, 0, text);
+        text.pop();
+    }
+
+    /// The same, followed by one more byte.
+    #[inline(always)]
+    pub fn format_before(self, cells: &[u8], next: u8, text: &mut Vec<u8>) {
         match <&[u8; 81]>::try_from(cells) {
-            Ok(cells) => format_classic(cells, text),
-            Err(_) => text.extend(cells.iter().map(|&digit| self.symbol(digit))),
+            Ok(cells) => format_classic(cells, next, text),
+            Err(_) => self.format_any(cells, next, text),
         }
+    }
+
+    #[inline(never)]
+    fn format_any(self, cells: &[u8], next: u8, text: &mut Vec<u8>) {
+        text.extend(cells.iter().map(|&digit| self.symbol(digit)).chain([next]));
     }
 
     pub fn to_text(self, cells: &[u8]) -> String {
@@ -185,13 +197,16 @@ fn map_classic(bytes: &[u8; 81], cells: &mut [u8; 81], convert: impl Fn(u8x16) -
 }
 
 #[inline(always)]
-fn format_classic(cells: &[u8; 81], text: &mut Vec<u8>) {
+fn format_classic(cells: &[u8; 81], next: u8, text: &mut Vec<u8>) {
     prefetch_beyond(cells, 0);
     prefetch_beyond(text, text.len());
     let symbols = |digits: u8x16| {
         digits + u8x16::splat(b'0') - (digits.simd_eq(u8x16::ZERO) & u8x16::splat(b'0' - b'.'))
     };
-    let runs = [0, 16, 32, 48, 64].map(|start| symbols(run_at(cells, start)).to_array());
-    text.extend_from_slice(runs.as_flattened());
-    text.push(Alphabet::Standard.symbols()[usize::from(cells[80])]);
+    let mut line = [next; 82];
+    for start in [0, 16, 32, 48, 64] {
+        line[start..][..16].copy_from_slice(symbols(run_at(cells, start)).as_array());
+    }
+    line[80] = if cells[80] == 0 { b'.' } else { b'0' + cells[80] };
+    text.extend_from_slice(&line);
 }

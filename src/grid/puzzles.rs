@@ -74,7 +74,7 @@ impl Puzzles {
         &self.cells[..self.count * self.shape.cells()]
     }
 
-    /// Gives `fill` room for `most` more boards, and keeps as many as it says that it wrote.
+    /// Gives `fill` a buffer for `most` more boards, and keeps as many as it says that it wrote.
     #[inline(always)]
     pub fn push_up_to(&mut self, most: usize, fill: impl FnOnce(&mut [u8]) -> usize) -> usize {
         let (start, end) = (self.count * self.shape.cells(), (self.count + most) * self.shape.cells());

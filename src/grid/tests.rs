@@ -109,3 +109,35 @@ fn every_shape_prints_and_parses_back() {
         assert_eq!(format!("{grid:#}").parse(), Ok(grid));
     }
 }
+
+#[test]
+fn the_short_cut_for_regular_boards_reads_nothing_differently() {
+    let (mut rng, notation, mut regular) =
+        (fastrand::Rng::with_seed(11), Notation::from(Shape::with_side(4).unwrap()), 0);
+    let texts = [
+        "1 . . . . . 3 . . 4 . . . . . 2",
+        "[1,0,0,0,0,0,3,0,0,4,0,0,0,0,0,2]",
+        "[[1, 0, 0, 0], [0, 0, 3, 0], [0, 4, 0, 0], ['.', 0, 0, 2]]",
+    ];
+    for _ in 0..30_000 {
+        let mut text = rng.choice(texts).unwrap().as_bytes().to_vec();
+        for _ in 0..rng.usize(..3) {
+            let at = rng.usize(..text.len());
+            text.splice(
+                at..at + rng.usize(..2),
+                rng.choice(b"[],, \"'.015-\t;").copied().filter(|_| rng.u8(..4) > 0),
+            );
+        }
+        let (mut quick, mut full) = ([0; 16], [0; 16]);
+        if notation.read_regular(&text, &mut quick) {
+            regular += 1;
+            assert_eq!(
+                (notation.read_decorated(&text, &mut full), full),
+                (Ok(()), quick),
+                "{}",
+                text.escape_ascii()
+            );
+        }
+    }
+    assert!(regular > 10_000);
+}

@@ -19,7 +19,7 @@
 
 mod table;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 pub use self::table::Table;
 pub use crate::commands::{Augment, ClueSymmetry, Dedupe, Generate, Sameness, Score, Task, Verify};

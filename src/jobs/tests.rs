@@ -1,7 +1,7 @@
 //! Seeded properties of whole jobs, over every way of laying out a file.
 
 #[path = "../../tests/cli/samples.rs"]
-mod samples;
+pub(crate) mod samples;
 
 use fastrand::Rng;
 
@@ -45,7 +45,7 @@ fn convert(file: &str, format: Format) -> String {
 /// Bytes that mean something in some layout.
 const SYNTAX: &[u8] = b"\n\n\r\"\",,;\t|  #[]{}<>/\\:=-+.0159xE'\0\xE9\xFF";
 
-fn mutate(rng: &mut Rng, file: &mut Vec<u8>) {
+pub(crate) fn mutate(rng: &mut Rng, file: &mut Vec<u8>) {
     let start = rng.usize(..=file.len());
     let end = file.len().min(start + rng.choice([0, 1, 1, 10, 100]).unwrap());
     let replacement = match rng.u8(..4) {
@@ -104,7 +104,7 @@ fn output_and_line_numbers_do_not_depend_on_the_chunk_size() {
     }
 }
 
-/// Workers read their own ranges until one meets a quote, which may hide a line end.
+/// A quoted field may hide a line end at which the reader would cut.
 #[test]
 fn a_late_quoted_line_end_loses_and_repeats_nothing() {
     let mut rng = Rng::with_seed(7);
@@ -123,6 +123,24 @@ fn a_late_quoted_line_end_loses_and_repeats_nothing() {
             let whole = with(Some(1 << 20), 1);
             assert!(whole.output.as_ref().is_ok_and(|output| output.lines().count() >= 55));
             assert_eq!(with(Some(rng.usize(100..300)), rng.usize(1..5)), whole);
+        }
+    }
+}
+
+/// The reader guesses the borders of the ranges, and must get over its wrong guesses.
+#[test]
+fn workers_that_read_their_own_ranges_find_the_same_records() {
+    let mut rng = Rng::with_seed(9);
+    for style in styles() {
+        let mut file = style.file(60).into_bytes();
+        (0..rng.usize(..3)).for_each(|_| mutate(&mut rng, &mut file));
+        let verify = Task::Verify(Verify { duplicates: true, ..Verify::default() });
+        for task in [Task::Convert, verify] {
+            let with = |chunk_size| {
+                outcome(&task, &file, Settings { chunk_size, threads: 3, ..in_format(Format::Jsonl) })
+            };
+            let size = rng.usize(file.len() / 20..file.len() / 5);
+            assert_eq!(with(Some(size)), with(Some(1 << 20)), "{}, chunks of {size}", style.name);
         }
     }
 }

@@ -8,6 +8,7 @@ mod pool;
 #[cfg(test)]
 mod tests;
 
+use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
@@ -17,48 +18,55 @@ pub(crate) use self::pool::{InOrder, Pool};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 
-/// How many pieces a task can be ahead of the writer.
-const PIECES_AHEAD: usize = 8;
+/// How many threads there are, and how many of them work at once. The others wait their turn, which
+/// costs less than sharing a core.
+#[derive(Clone, Copy)]
+pub(crate) struct Threads {
+    pub count: usize,
+    pub at_once: usize,
+}
 
-/// Whether another task follows.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Fed {
-    More,
-    Last,
+/// What the reader has read.
+pub(crate) struct Next<Task> {
+    pub task: Task,
+    /// How many pieces it may be ahead of the writer. With fewer than it makes, its worker has to wait.
+    pub pieces: usize,
+    pub is_last: bool,
 }
 
 /// Hands a piece to the writer, and may wait for it. It fails once the run has ended.
 pub(crate) type Emit<'a, Piece> = &'a mut dyn FnMut(Piece) -> Result<()>;
 
 /// Passes tasks from `read` to `work`, and their pieces to `write`. Only `work` runs on several
-/// threads; it is told which, from 0. The first error in input order ends the run, and so does a
+/// threads. The first error in input order ends the run, and so does a
 /// `Break` from `write`.
 ///
 /// `stop` is thrown when the run ends early. `read` and `work` must watch it if they can take long.
 pub(crate) fn run<Task: Send, Piece: Send>(
-    threads: usize,
+    threads: Threads,
     stop: &Cancel,
-    mut read: impl FnMut() -> Result<(Task, Fed)> + Send,
-    work: impl Fn(Task, usize, Emit<'_, Piece>) -> Result<()> + Sync,
+    mut read: impl FnMut() -> Result<Next<Task>> + Send,
+    work: impl Fn(Task, Emit<'_, Piece>) -> Result<()> + Sync,
     mut write: impl FnMut(Piece) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
     // Work that was cut short must never be written.
     let mut write = |piece| stop.check().and_then(|()| write(piece));
-    let (first, fed) = read()?;
-    if fed == Fed::Last {
+    let first = read()?;
+    if first.is_last {
         // Starting threads would take longer than a small job itself.
         let mut flow = ControlFlow::Continue(());
-        let outcome = work(first, 0, &mut |piece| {
+        let outcome = work(first.task, &mut |piece| {
             flow = write(piece)?;
             flow.continue_value().ok_or_else(Error::cancelled)
         });
         return if flow.is_break() { Ok(()) } else { outcome };
     }
 
-    let pool = Pool::new(threads)?;
-    let (queue, queued) = sync_channel(2 * threads);
+    let pool = Pool::new(threads.count)?;
+    let (queue, queued) = sync_channel(2 * threads.count);
     thread::scope(|scope| {
-        let reader = thread::Builder::new().spawn_scoped(scope, || feed(&pool, first, read, &work, queue));
+        let reader = thread::Builder::new()
+            .spawn_scoped(scope, || feed(&pool, threads.at_once, first, read, &work, queue));
         let reader = reader.map_err(|cause| Error::io("start", "a thread", cause))?;
         // However this ends, it drops the channels, which wakes whoever waits to send.
         let outcome = catch_unwind(AssertUnwindSafe(|| drain(queued, write)));
@@ -75,27 +83,34 @@ type Sent<Piece> = thread::Result<Result<Piece>>;
 
 fn feed<Task: Send, Piece: Send>(
     pool: &Pool,
-    first: Task,
-    mut read: impl FnMut() -> Result<(Task, Fed)>,
-    work: &(impl Fn(Task, usize, Emit<'_, Piece>) -> Result<()> + Sync),
+    at_once: usize,
+    first: Next<Task>,
+    mut read: impl FnMut() -> Result<Next<Task>>,
+    work: &(impl Fn(Task, Emit<'_, Piece>) -> Result<()> + Sync),
     queue: SyncSender<Receiver<Sent<Piece>>>,
 ) {
     // Tasks start in their order, so the one that the writer waits for always has a thread.
     pool.in_place_scope_fifo(|pool| {
-        let mut next = Ok(Ok((first, Fed::More)));
+        let (mut next, mut ends) = (Ok(Ok(first)), VecDeque::new());
         loop {
-            let (pieces, receiver) = sync_channel(PIECES_AHEAD);
-            let Ok(Ok((task, fed))) = next else {
+            let Ok(Ok(Next { task, pieces, is_last })) = next else {
+                let (pieces, receiver) = sync_channel(1);
                 report_failure(next, &pieces);
                 _ = queue.send(receiver);
                 return;
             };
+            let (pieces, receiver) = sync_channel(pieces);
+            // Nothing is ever sent: a task's channel closes when the task ends.
+            let (running, end) = sync_channel::<Sent<Piece>>(0);
+            ends.push_back(end);
+            let earlier = (ends.len() > at_once).then(|| ends.pop_front()).flatten();
             pool.spawn_fifo(move |_| {
-                let thread = rayon::current_thread_index().unwrap_or(0);
+                let _running = running;
+                earlier.into_iter().for_each(|earlier| _ = earlier.recv());
                 let mut emit = |piece| pieces.send(Ok(Ok(piece))).map_err(|_| Error::cancelled());
-                report_failure(catch_unwind(AssertUnwindSafe(|| work(task, thread, &mut emit))), &pieces);
+                report_failure(catch_unwind(AssertUnwindSafe(|| work(task, &mut emit))), &pieces);
             });
-            if queue.send(receiver).is_err() || fed == Fed::Last {
+            if queue.send(receiver).is_err() || is_last {
                 return;
             }
             next = catch_unwind(AssertUnwindSafe(&mut read));

@@ -14,12 +14,12 @@ use crate::error::{Error, Result};
 pub(crate) struct Pool {
     // Fields drop in this order, and the threads end only once the pool has.
     pool: ThreadPool,
-    _threads: Threads,
+    _threads: Handles,
 }
 
-struct Threads(Vec<JoinHandle<()>>);
+struct Handles(Vec<JoinHandle<()>>);
 
-impl Drop for Threads {
+impl Drop for Handles {
     fn drop(&mut self) {
         self.0.drain(..).for_each(|thread| _ = thread.join());
     }
@@ -27,7 +27,7 @@ impl Drop for Threads {
 
 impl Pool {
     pub fn new(count: usize) -> Result<Pool> {
-        let mut threads = Threads(Vec::new());
+        let mut threads = Handles(Vec::new());
         let spawn = |thread: rayon::ThreadBuilder| {
             threads.0.push(thread::Builder::new().spawn(|| thread.run())?);
             Ok(())

@@ -3,10 +3,9 @@
 use std::ops::Range;
 
 use memchr::{memchr, memchr_iter, memchr2, memrchr2};
-use wide::u8x16;
 
-use crate::escape::byte_set;
 pub(super) use crate::escape::trim;
+use crate::scan::byte_set;
 
 /// What follows the text at hand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,25 +50,6 @@ pub(super) fn after_line_end(text: &[u8], at: usize) -> Option<usize> {
         [b'\r', b'\n', ..] => Some(at + 2),
         _ => None,
     }
-}
-
-/// The first byte from `at` on that `matches` picks, unless it is among the text's last few.
-/// Fields are mostly too short for a call to `memchr` to pay.
-#[inline(always)]
-pub(super) fn find_near(text: &[u8], mut at: usize, matches: impl Fn(u8x16) -> u8x16) -> Option<usize> {
-    loop {
-        let found = matches(u8x16::new(*text.get(at..)?.first_chunk()?)).to_bitmask();
-        if found != 0 {
-            return Some(at + found.trailing_zeros() as usize);
-        }
-        at += 16;
-    }
-}
-
-/// For [`find_near`]: the bytes that are among `wanted`.
-#[inline(always)]
-pub(super) fn any_of<const N: usize>(wanted: [u8; N]) -> impl Fn(u8x16) -> u8x16 {
-    move |bytes| wanted.iter().fold(u8x16::ZERO, |found, &byte| found | bytes.simd_eq(u8x16::splat(byte)))
 }
 
 /// The whole lines of a text.

@@ -22,6 +22,8 @@ mod reader;
 mod shard;
 mod signature;
 mod stream;
+#[cfg(test)]
+mod tests;
 #[cfg_attr(not(feature = "parquet"), path = "typed/absent.rs")]
 mod typed;
 

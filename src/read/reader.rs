@@ -192,7 +192,12 @@ impl<'a> Reader<'a> {
 
     /// The first source from here on that is not empty, or else the first at all.
     pub fn peek(&mut self) -> Result<Option<Arc<Source>>> {
-        while self.opened.iter().all(|cutter| cutter.source().is_empty) && self.open_next()? {}
+        // Each holds its file open.
+        const MOST: usize = 256;
+        while self.opened.len() < MOST
+            && self.opened.iter().all(|cutter| cutter.source().is_empty)
+            && self.open_next()?
+        {}
         let mut sources = self.opened.iter().map(|cutter| cutter.source());
         Ok(sources.clone().find(|source| !source.is_empty).or(sources.next()).cloned())
     }

@@ -69,23 +69,29 @@ impl Log {
 
     /// Counts a batch's statuses and guesses. Returns each record's status, as a code for [`STATUSES`].
     pub fn count_answers(&mut self, batch: &Batch, answers: &Answers) -> Vec<u8> {
-        let (stats, answers) = (&mut self.stats, answers.all());
-        let codes = batch.map_puzzles(Status::Malformed as u8, |puzzle| answers[puzzle].status() as u8);
-        // Most batches have one status throughout.
-        for run in codes.chunk_by(PartialEq::eq).filter(|run| run[0] != Status::Malformed as u8) {
-            stats.statuses[usize::from(run[0])] += run.len() as u64;
-        }
-        let mut record = 0;
-        for (index, answer) in answers.iter().enumerate() {
-            stats.add_guesses(answer.guesses, || {
-                record = (record.max(index)..)
-                    .find(|&record| batch.record(record).puzzle == Ok(index))
-                    .unwrap_or(index);
+        let (mut codes, mut record) = (Vec::with_capacity(batch.len()), 0);
+        // Easy puzzles come in long runs of one answer.
+        for run in answers.all().chunk_by(PartialEq::eq) {
+            let (first, Answer { guesses, .. }, status) = (codes.len(), run[0], run[0].status());
+            codes.resize(first + run.len(), status as u8);
+            self.stats.statuses[status as usize] += run.len() as u64;
+            self.stats.guesses.add_many(guesses, run.len() as u64);
+            for index in first..codes.len() {
+                if !self.stats.is_among_hardest(guesses) {
+                    break;
+                }
+                while batch.record(record).puzzle != Ok(index) {
+                    record += 1;
+                }
                 let (line, cells) = (batch.record(record).line, batch.puzzles().get(index).cells);
-                Example::of_hard_puzzle(line, self.notation, cells, answer.status(), answer.guesses)
-            });
+                self.stats.add_hard(Example::of_hard_puzzle(line, self.notation, cells, status, guesses));
+            }
         }
-        codes
+        if batch.has_faults() {
+            batch.map_puzzles(Status::Malformed as u8, |puzzle| codes[puzzle])
+        } else {
+            codes
+        }
     }
 
     /// Notes why there is no solution, for each counted puzzle with one of these statuses. Returns their records.

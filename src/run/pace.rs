@@ -7,67 +7,58 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use super::settings::cores;
+use crate::pipeline::Threads;
 
 const SMALLEST: usize = 1 << 10;
 const FIRST: usize = 32 << 10;
 /// For the input and for the output of a chunk alike. It is what bounds memory.
-const LARGEST: usize = 1 << 20;
+const LARGEST: usize = 1280 << 10;
 const TARGET: Duration = Duration::from_millis(25);
 
-/// More workers than this only cost memory, even where a container hides some of the cores.
-const WORKERS_PER_CORE: usize = 16;
-/// Beyond so many workers for each core, they share the memory that these would have.
-const BUFFERS_PER_CORE: usize = 4;
+/// More threads than this only cost the time to start them.
+const THREADS_PER_CORE: usize = 16;
 
-/// How a number of threads is put to use.
-#[derive(Clone, Copy)]
-pub(super) struct Workers {
-    pub count: usize,
-    /// How many of them can run at once.
-    running: usize,
-}
-
-impl Workers {
-    pub fn new(threads: usize) -> Workers {
-        // Counting the cores takes longer than solving a puzzle.
-        let cores = if threads > 1 { cores() } else { 1 };
-        Workers { count: threads.min(WORKERS_PER_CORE * cores), running: threads.min(cores) }
-    }
+/// How a number of threads is put to use. Twice as many work as there are cores, since some wait for a disk.
+pub(super) fn workers(threads: usize) -> Threads {
+    // Counting the cores takes longer than solving a puzzle.
+    let cores = if threads > 1 { cores() } else { 1 };
+    Threads { count: threads.min(THREADS_PER_CORE * cores), at_once: 2 * threads.min(cores) }
 }
 
 pub(super) struct Pace {
-    running: usize,
-    largest: usize,
+    /// How many chunks it takes to keep the workers busy.
+    busy: usize,
     size: AtomicUsize,
+    /// How many chunks were sized since it last learnt of one.
+    blind: AtomicUsize,
 }
 
 impl Pace {
-    pub fn new(Workers { count, running }: Workers, total: Option<u64>) -> Pace {
-        let size = total.map_or(FIRST / 4, |total| share(total, running).clamp(SMALLEST, FIRST));
-        Pace {
-            running,
-            largest: LARGEST.min(LARGEST / count * BUFFERS_PER_CORE * running),
-            size: AtomicUsize::new(size),
-        }
+    pub fn new(threads: Threads, total: Option<u64>) -> Pace {
+        let busy = if threads.count == 1 { 1 } else { threads.at_once };
+        let size = total.map_or(FIRST / 4, |total| share(total, busy).clamp(SMALLEST, FIRST));
+        Pace { busy, size: AtomicUsize::new(size), blind: AtomicUsize::new(0) }
     }
 
     pub fn next_size(&self, remaining: Option<u64>) -> usize {
-        let size = self.size.load(Ordering::Relaxed);
+        // With spare threads the reader gets far ahead, and must not cut all it sees into first chunks.
+        let doublings = self.blind.fetch_add(1, Ordering::Relaxed).saturating_sub(self.busy + 3).min(10);
+        let size = (self.size.load(Ordering::Relaxed) << doublings).min(LARGEST);
         // Smaller chunks at the end let the workers finish together.
-        remaining.map_or(size, |remaining| {
-            share(remaining, self.running).clamp(size.div_ceil(4).max(SMALLEST), size)
-        })
+        remaining
+            .map_or(size, |remaining| share(remaining, self.busy).clamp(size.div_ceil(4).max(SMALLEST), size))
     }
 
     /// Learns from a chunk: its bytes in and out, and its [`cpu_time`].
     pub fn observe(&self, input: usize, output: usize, time: Duration) {
-        let growth = TARGET.div_duration_f64(time).min(self.largest as f64 / output as f64).min(16.0);
-        self.size.store(((input as f64 * growth) as usize).clamp(SMALLEST, self.largest), Ordering::Relaxed);
+        let growth = TARGET.div_duration_f64(time).min(LARGEST as f64 / output as f64).min(16.0);
+        self.size.store(((input as f64 * growth) as usize).clamp(SMALLEST, LARGEST), Ordering::Relaxed);
+        self.blind.store(0, Ordering::Relaxed);
     }
 }
 
-fn share(bytes: u64, threads: usize) -> usize {
-    usize::try_from(if threads == 1 { bytes } else { bytes / (2 * threads as u64) }).unwrap_or(usize::MAX)
+fn share(bytes: u64, parts: usize) -> usize {
+    usize::try_from(bytes / parts as u64).unwrap_or(usize::MAX)
 }
 
 /// A clock that stands still while this thread does. By the wall clock, chunks would seem slow and
@@ -89,7 +80,7 @@ mod tests {
 
     #[test]
     fn chunks_follow_their_time_and_their_output() {
-        let pace = Pace::new(Workers { count: 2, running: 2 }, None);
+        let pace = Pace::new(Threads { count: 2, at_once: 4 }, None);
         pace.observe(100_000, 100_000, 2 * TARGET);
         assert_eq!(pace.next_size(None), 50_000);
         pace.observe(100_000, 4 * LARGEST, TARGET / 100);
@@ -99,11 +90,9 @@ mod tests {
     }
 
     #[test]
-    fn spare_threads_leave_chunks_large_enough_to_fill_the_lanes() {
-        let workers = Workers::new(4096);
-        assert!(workers.count <= WORKERS_PER_CORE * cores());
-        let pace = Pace::new(workers, Some(1 << 30));
-        pace.observe(LARGEST, 0, TARGET / 100);
-        assert!(pace.next_size(Some(1 << 30)) >= LARGEST / 4);
+    fn a_reader_far_ahead_of_the_workers_cuts_ever_larger_chunks() {
+        let pace = Pace::new(Threads { count: 32, at_once: 4 }, Some(1 << 30));
+        let sizes: Vec<usize> = (0..16).map(|_| pace.next_size(None)).collect();
+        assert_eq!((sizes[7], sizes[8], sizes[15]), (FIRST, 2 * FIRST, LARGEST));
     }
 }

@@ -6,16 +6,20 @@ use std::time::Instant;
 
 use super::collector::{Collector, InOrderStage};
 use super::outputs::Encoders;
-use super::pace::{Pace, Workers};
+use super::pace::{Pace, workers};
 use super::views::to_output;
 use super::worker::{Part, Process, Task, Worker};
 use super::{Job, Observer, Plan, Settings, Summary, Turn, Views, Work, resolve_threads};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::pipeline::{self, Emit, Fed};
+use crate::pipeline::{self, Emit, Next, Threads};
 use crate::read::{Cutter, ReadOptions, Reader, Records, Request, list_files};
 use crate::table::{Batch, Content, Needs, Source};
 use crate::write::{Collected, Destination, Encoding, Output, Sink, Writer};
+
+/// A chunk may be this far ahead of the writer, and further if it is long enough for many batches.
+const PIECES_AHEAD: usize = 3;
+const BYTES_PER_PIECE: usize = 320 << 10;
 
 /// Where a run's records come from.
 pub(crate) enum Feed<'a> {
@@ -66,7 +70,7 @@ impl Run<'_, '_> {
     ) -> Result<(Summary, Views<Summary>, Vec<Sink>)> {
         let Run { settings, feed, table, observer } = self;
         let (start, threads) = (Instant::now(), resolve_threads(settings.threads)?);
-        let (workers, stop) = (Workers::new(threads), settings.solver.cancel.child());
+        let (workers, stop) = (workers(threads), settings.solver.cancel.child());
         let files = files_of(plan, settings, table.is_some());
         let options = ReadOptions {
             reserved_column: plan.needs.board_column.clone(),
@@ -169,7 +173,7 @@ type Opened<'a> = (Vec<Option<Encoding>>, Vec<Option<Box<dyn Writer + 'a>>>);
 fn open_files<'a>(
     files: &[Option<OutputFile>],
     settings: &Settings,
-    workers: Workers,
+    workers: Threads,
     reader: &mut Reader<'_>,
     observer: &mut dyn Observer,
 ) -> Result<Opened<'a>> {
@@ -211,7 +215,7 @@ struct Pass<'a> {
     hooks: Hooks<'a>,
     settings: &'a Settings,
     encoders: &'a Encoders,
-    workers: Workers,
+    workers: Threads,
     stop: &'a Cancel,
 }
 
@@ -227,7 +231,7 @@ impl Pass<'_> {
             encoders,
             count_clues: settings.count_clues,
             pace: Pace::new(workers, reader.total),
-            scratch: (0..workers.count).map(|_| Mutex::default()).collect(),
+            scratch: Mutex::default(),
         };
         collector.total = reader.total;
         let (is_written, mut accepted) = (!collector.is_reference, None::<Arc<Source>>);
@@ -235,7 +239,7 @@ impl Pass<'_> {
             let (start, size) =
                 (Instant::now(), settings.chunk_size.unwrap_or(worker.pace.next_size(reader.remaining())));
             let Some(chunk) = reader.next(&Request { size, threads: workers.count, needs, stop })? else {
-                return Ok((None, Fed::Last));
+                return Ok(Next { task: None, pieces: 1, is_last: true });
             };
             if !accepted.as_ref().is_some_and(|source| Arc::ptr_eq(source, &chunk.source)) {
                 (hooks.accept)(&chunk.source)?;
@@ -248,15 +252,15 @@ impl Pass<'_> {
                 accepted = Some(chunk.source.clone());
             }
             let (read_time, is_last) = (start.elapsed().saturating_sub(chunk.waited), !reader.has_more());
-            Ok((Some(Task { chunk, read_time, is_last }), if is_last { Fed::Last } else { Fed::More }))
+            let pieces = PIECES_AHEAD + chunk.size / BYTES_PER_PIECE;
+            Ok(Next { task: Some(Task { chunk, read_time, is_last }), pieces, is_last })
         };
-        let work = |task: Option<Task<'_>>, thread, emit: Emit<'_, _>| {
-            task.map_or(Ok(()), |task| worker.work(task, thread, emit))
-        };
+        let work =
+            |task: Option<Task<'_>>, emit: Emit<'_, _>| task.map_or(Ok(()), |task| worker.work(task, emit));
         let write = |message| {
             Ok(if collector.take(message)? { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         };
-        pipeline::run(workers.count, stop, read, work, write)?;
+        pipeline::run(workers, stop, read, work, write)?;
         for name in &reader.passed_over {
             collector.messages.observer.message(&format!("{name}: no puzzle found; passed over"));
         }

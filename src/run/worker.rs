@@ -61,15 +61,24 @@ pub(super) struct Worker<'a> {
     pub encoders: &'a Encoders,
     pub count_clues: bool,
     pub pace: Pace,
-    /// One for each thread.
-    pub scratch: Vec<Mutex<Scratch>>,
+    /// Those that no thread has at the moment.
+    pub scratch: Mutex<Vec<Scratch>>,
 }
 
 impl Worker<'_> {
-    pub fn work(&self, task: Task<'_>, thread: usize, emit: Emit<'_, Message>) -> Result<()> {
+    pub fn work(&self, task: Task<'_>, emit: Emit<'_, Message>) -> Result<()> {
+        let spares = || self.scratch.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut scratch = spares().pop().unwrap_or_default();
+        self.work_with(task, &mut scratch, emit).map(|()| spares().push(scratch))
+    }
+
+    fn work_with(
+        &self,
+        task: Task<'_>,
+        Scratch { batch, answers }: &mut Scratch,
+        emit: Emit<'_, Message>,
+    ) -> Result<()> {
         let Task { mut chunk, mut read_time, is_last } = task;
-        let Scratch { batch, answers } =
-            &mut *self.scratch[thread].lock().unwrap_or_else(PoisonError::into_inner);
         let (start, mut output) = ((!is_last).then(cpu_time), 0);
         loop {
             let parse_start = Instant::now();

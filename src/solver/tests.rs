@@ -4,15 +4,17 @@ use fastrand::Rng;
 
 use super::*;
 
-/// Emulated CPUs, which run release builds, get through fewer puzzles.
-const SCALE: usize = if cfg!(debug_assertions) { 4 } else { 1 };
+/// The scripts that run these tests on an emulated CPU set this.
+const IS_EMULATED: bool = option_env!("SUDOMILL_EMULATED_CPU").is_some();
+/// An emulated CPU gets through fewer puzzles.
+const SCALE: usize = if IS_EMULATED { 1 } else { 4 };
 
 /// "AI Escargot", by Arto Inkala.
 const HARD: &str = "1....7.9..3..2...8..96..5....53..9...1..8...26....4...3......1..4......7..7...3..";
 
 fn back_ends() -> Vec<Solver> {
     // An emulated CPU is there for its own back end; the others are tested natively.
-    let wanted = if SCALE == 1 { &[Simd::Auto.resolve()] } else { Simd::ALL };
+    let wanted = if IS_EMULATED { &[Simd::Auto.resolve()] } else { Simd::ALL };
     wanted.iter().filter_map(|&simd| Solver::new().simd(simd).ok()).collect()
 }
 

@@ -17,14 +17,19 @@ pub(crate) struct Histogram {
 impl Histogram {
     #[inline]
     pub fn add(&mut self, value: u64) {
+        self.add_many(value, 1);
+    }
+
+    #[inline]
+    pub fn add_many(&mut self, value: u64, count: u64) {
         match self.small.get_mut(value as usize) {
-            Some(count) if value < 1 << EXACT_BITS => *count += 1,
-            _ => self.add_many(value, 1),
+            Some(small) if value < 1 << EXACT_BITS => *small += count,
+            _ => self.add_rare(value, count),
         }
     }
 
     #[cold]
-    pub fn add_many(&mut self, value: u64, count: u64) {
+    fn add_rare(&mut self, value: u64, count: u64) {
         if value < 1 << EXACT_BITS {
             self.small.resize(self.small.len().max(value as usize + 1), 0);
             self.small[value as usize] += count;

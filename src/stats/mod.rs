@@ -128,16 +128,13 @@ impl Stats {
         Status::ALL.iter().map(|status| status.name()).zip(self.statuses)
     }
 
-    /// Counts the guesses of a puzzle that comes after all others so far.
+    /// For a puzzle that comes after all others so far.
     #[inline(always)]
-    pub fn add_guesses(&mut self, guesses: u64, example: impl FnOnce() -> Example) {
-        self.guesses.add(guesses);
-        if self.hardest.get(HARDEST_SHOWN - 1).is_none_or(|least| guesses > least.guesses) {
-            self.add_hard(example());
-        }
+    pub fn is_among_hardest(&self, guesses: u64) -> bool {
+        self.hardest.get(HARDEST_SHOWN - 1).is_none_or(|least| guesses > least.guesses)
     }
 
-    fn add_hard(&mut self, example: Example) {
+    pub fn add_hard(&mut self, example: Example) {
         self.hardest
             .insert(self.hardest.partition_point(|harder| harder.guesses >= example.guesses), example);
         self.hardest.truncate(HARDEST_SHOWN);

@@ -4,8 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
-use arrow_array::{Array, ArrayRef};
-use arrow_schema::{DataType, Field, FieldRef, SchemaRef};
+use arrow_array::{Array, ArrayRef, make_array};
+use arrow_data::transform::MutableArrayData;
+use arrow_schema::{ArrowError, DataType, Field, FieldRef, SchemaRef};
 
 /// The types of a source's columns.
 pub(crate) struct Types {
@@ -168,6 +169,31 @@ impl<'a> Lists<'a> {
             Offsets::Small(offsets) => offsets[row] as usize..offsets[row + 1] as usize,
             Offsets::Large(offsets) => offsets[row] as usize..offsets[row + 1] as usize,
             Offsets::Fixed(size) => row * size..(row + 1) * size,
+        }
+    }
+}
+
+/// One array of some rows of others, which must all have one type. Each part is an array's index and its rows.
+pub(crate) fn gather(
+    arrays: &[&ArrayRef],
+    parts: impl IntoIterator<Item = (usize, Range<usize>)>,
+    rows: usize,
+) -> Result<ArrayRef, ArrowError> {
+    let data: Vec<_> = arrays.iter().map(|array| array.to_data()).collect();
+    let mut gathered = MutableArrayData::new(data.iter().collect(), false, rows);
+    for (array, rows) in parts {
+        gathered.try_extend(array, rows.start, rows.end)?;
+    }
+    Ok(make_array(gathered.freeze()))
+}
+
+/// Arrays of one type, end to end.
+pub(crate) fn concatenate(arrays: &[&ArrayRef]) -> Result<ArrayRef, ArrowError> {
+    match arrays {
+        [array] => Ok(Arc::clone(array)),
+        _ => {
+            let parts = arrays.iter().map(|array| 0..array.len()).enumerate();
+            gather(arrays, parts, arrays.iter().map(|array| array.len()).sum())
         }
     }
 }

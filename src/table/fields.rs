@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::escape::{byte_set, decode, has_any_of};
+use crate::escape::decode;
+use crate::scan::{any_of, has_any_of, special_in_json};
 
 /// What a field's text stands for, which decides how an output carries it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,12 +47,10 @@ impl<'a> Value<'a> {
     /// Appends it as JSON on one line. Returns false for NaN, which has to become null.
     #[inline(always)]
     pub fn write_json(&self, out: &mut Vec<u8>) -> bool {
-        static LINE_ENDS: [bool; 256] = byte_set(b"\n\r");
         match (self.kind, self.text) {
             // In valid JSON, a line end can only be spacing.
-            (Kind::Json, json) if json.iter().any(|&byte| LINE_ENDS[usize::from(byte)]) => {
-                json.split(|&byte| LINE_ENDS[usize::from(byte)])
-                    .for_each(|line| out.extend(line.trim_ascii()));
+            (Kind::Json, json) if has_any_of(json, any_of(*b"\n\r")) => {
+                json.split(|byte| b"\n\r".contains(byte)).for_each(|line| out.extend(line.trim_ascii()));
             }
             (Kind::Json, json) => out.extend_from_slice(json),
             // JSON has no infinity, but this is a number that readers round to it.
@@ -61,11 +60,7 @@ impl<'a> Value<'a> {
                 out.extend(Value::NULL.text);
                 return false;
             }
-            (_, text)
-                if has_any_of(text, |byte| {
-                    !matches!(byte, b' '..=b'~') | (byte == b'"') | (byte == b'\\')
-                }) =>
-            {
+            (_, text) if has_any_of(text, special_in_json) => {
                 // Writing a string to memory cannot fail.
                 _ = serde_json::to_writer(out, &decode(text));
             }
@@ -131,6 +126,11 @@ impl FieldStore {
     /// The number of fields so far.
     pub(super) fn len(&self) -> usize {
         self.spans.len() + self.late.len()
+    }
+
+    #[cfg(feature = "parquet")]
+    pub fn has_late_fields(&self) -> bool {
+        !self.late.is_empty()
     }
 
     /// Adds a range of the batch's text.

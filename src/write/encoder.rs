@@ -7,7 +7,7 @@ use crate::error::{Cause, Result};
 use crate::table::{Batch, Frame, Results};
 
 /// An encoder stops once a piece has about this many bytes, which bounds memory whatever a row holds.
-pub(super) const PIECE_BYTES: usize = 1280 << 10;
+pub(super) const PIECE_BYTES: usize = 1536 << 10;
 
 /// Some encoded rows.
 #[derive(Default)]

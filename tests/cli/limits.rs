@@ -54,3 +54,27 @@ fn a_long_preamble_does_not_hide_the_table() {
     run("convert --format csv", format!("{}id,puzzle\n1,{PUZZLE}\n", "# a comment\n".repeat(10_000)))
         .gives(0, &format!("id,puzzle\n1,{PUZZLE}\n"));
 }
+
+#[test]
+fn score_has_a_limit_on_its_groups() {
+    let file = |groups: usize| -> String {
+        let rows = (0..groups).map(|id| format!("1.....3..4.....2,no,{id}\n"));
+        std::iter::once("puzzle,guess,id\n".to_owned()).chain(rows).collect()
+    };
+    let command = "score --prediction-column guess --group-by id -o /dev/null";
+    run(command, file(100_000)).gives(0, "").says("and 99,950 more");
+    run(command, file(100_001))
+        .fails("in: the column of --group-by has more than the limit of 100,000 distinct values");
+}
+
+#[test]
+fn many_copies_and_tiny_records_are_written_in_pieces_that_add_up() {
+    let copies = run("augment --copies 20000 --format csv", format!("id,puzzle\n1,{PUZZLE}\n2,123\n")).stdout;
+    let ids: Vec<&str> = copies.lines().skip(1).map(|row| &row[..1]).collect();
+    assert!(ids == [["1"; 20_000], ["2"; 20_000]].concat());
+
+    let findings =
+        run("verify", format!("{}{}{INVALID}\n", puzzle_lines(81).repeat(200), "1\n".repeat(100_000))).stdout;
+    assert_eq!(findings.lines().count(), 100_001);
+    assert!(findings.lines().last().unwrap().starts_with("in:116201: invalid"));
+}

@@ -9,6 +9,8 @@ fn every_command_has_an_example_a_completion_and_a_place_in_the_manuals() {
     let folder = Folder::new();
     let (man_page, completions) = (folder.run("man").stdout, folder.run("completions bash").stdout);
     let (help, reference) = (folder.run("--help").stdout, include_str!("../../docs/commands.md"));
+    let documented: Vec<&str> =
+        reference.split(|symbol: char| !symbol.is_alphanumeric() && symbol != '-').collect();
     let listed =
         help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
     let listed: Vec<&str> = listed.filter_map(|line| line.split_whitespace().next()).collect();
@@ -16,14 +18,13 @@ fn every_command_has_an_example_a_completion_and_a_place_in_the_manuals() {
     for command in COMMANDS.split(' ') {
         let help = folder.run(&format!("{command} --help")).stdout;
         assert!(help.contains(&format!("\n  sudomill {command}")), "{command} has no example");
-        assert!(
-            man_page.contains(&format!(".SH {}\n", command.to_uppercase())) && completions.contains(command)
-        );
+        assert!(man_page.contains(&format!(".SH {}\n", command.to_uppercase())), "{command} has no section");
+        assert!(completions.contains(&format!(" sudomill,{command})\n")), "{command} is not completed");
         let flags =
             help.split([' ', ',', '\n', ';']).filter(|word| word.starts_with("--") && *word != "--help");
         flags.filter(|flag| !["--solve", "--count-solutions", "--one-line"].contains(flag)).for_each(
             |flag| {
-                assert!(reference.contains(flag), "{flag} is not in docs/commands.md");
+                assert!(documented.contains(&flag), "{flag} is not in docs/commands.md");
             },
         );
     }

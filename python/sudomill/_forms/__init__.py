@@ -68,7 +68,11 @@ def _table_forms(value: Any, name: str) -> tuple[Form, Form | None]:
     is_pandas = _is_instance(value, "pandas", "DataFrame")
     is_producer = hasattr(value, "__arrow_c_stream__") or hasattr(value, "__arrow_c_array__")
     # pandas converts all that it exports, and its index too.
-    data = ArrowData(value.head(_SAMPLE_ROWS).reset_index(drop=True) if is_pandas else value) if is_producer else None
+    data = (
+        ArrowData(value.head(_SAMPLE_ROWS).reset_index(drop=True) if is_pandas else value)
+        if is_producer
+        else None
+    )
     if data is None or data.width() == 0:
         raise TypeError(
             f"{name} must be a string, a list of strings, a NumPy array, or a column or table of Arrow data, "

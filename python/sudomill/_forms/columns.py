@@ -40,7 +40,9 @@ class Arrow(Producer):
             return self._like_input(lists if "list_view" in str(kind) else lists.cast(kind))
         offsets = np.arange(len(present) + 1, dtype=np.int64) * table.cells
         buffers = [np.packbits(present, bitorder="little"), offsets, board_text(cells)]
-        array = pa.Array.from_buffers(pa.large_string(), len(present), [pa.py_buffer(part) for part in buffers])
+        array = pa.Array.from_buffers(
+            pa.large_string(), len(present), [pa.py_buffer(part) for part in buffers]
+        )
         fits = str(kind) in ("string", "large_string", "string_view") and cells.size < 2**31
         return self._like_input(array.cast(kind) if fits else array)
 
@@ -73,7 +75,9 @@ class Polars(Producer):
             board = (round(table.cells**0.5),) * 2 if kind.inner.is_nested() else (table.cells,)
             lists = pl.Series(self.value.name, cells.reshape(-1, *board)).cast(kind)
             return pl.select(pl.when(pl.Series(present)).then(lists)).to_series()
-        texts = pl.Series(self.value.name, np.frombuffer(board_text(cells), f"S{table.cells}")).cast(pl.String)
+        texts = pl.Series(self.value.name, np.frombuffer(board_text(cells), f"S{table.cells}")).cast(
+            pl.String
+        )
         return texts.scatter(np.flatnonzero(~present), None)
 
     def words(self, table: Table, name: str) -> Any:

@@ -173,9 +173,16 @@ impl Job for Generate {
             made.latest = attempt;
             new.push(index as u32);
             stats.clues.add(puzzle.clues() as u64);
-            stats.add_guesses(answer.guesses, || {
-                Example::of_hard_puzzle(line, batch.notation(), puzzle.cells, Status::Unique, answer.guesses)
-            });
+            stats.guesses.add(answer.guesses);
+            if stats.is_among_hardest(answer.guesses) {
+                stats.add_hard(Example::of_hard_puzzle(
+                    line,
+                    batch.notation(),
+                    puzzle.cells,
+                    Status::Unique,
+                    answer.guesses,
+                ));
+            }
         }
         stats.records = new.len() as u64;
         stats.statuses[Status::Unique as usize] = stats.records;

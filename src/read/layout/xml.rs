@@ -57,7 +57,7 @@ fn closing_tags(opening: &[u8]) -> Vec<u8> {
     }
 }
 
-/// The app's own exports spell each cell as `digit|notes|is editable|`; the givens are not editable.
+/// The app's own exports write each cell as `digit|notes|is editable|`; the givens are not editable.
 fn givens_of_export(data: &[u8]) -> Option<Vec<u8>> {
     let cells = data.strip_prefix(b"version:")?.trim_ascii_start().get(1..)?.trim_ascii();
     let parts: Vec<&[u8]> = cells.split(|&byte| byte == b'|').collect();

@@ -22,7 +22,7 @@ use crate::error::{Cause, Error, Result};
 use crate::read::file_range::FileRange;
 use crate::read::{Chunk, Cutter, ReadOptions, Request};
 use crate::table::Source;
-use crate::table::arrow::{Types, as_views, is_categorical, map_type};
+use crate::table::arrow::{Types, as_views, concatenate, is_categorical, map_type};
 
 const FORMAT: &str = "Arrow";
 /// A record batch is decoded whole.
@@ -338,10 +338,8 @@ impl Encoded for IpcRows {
             let arrays = block.decoded.get_or_init(decode).as_ref().map_err(Error::clone)?;
             parts.push(arrays.iter().map(|array| array.slice(rows.start, rows.len())).collect::<Vec<_>>());
         }
-        let joined = |column: usize| {
-            let arrays: Vec<&dyn Array> = parts.iter().map(|part| &*part[column]).collect();
-            Ok(arrow_select::concat::concat(&arrays)?)
-        };
+        let joined =
+            |column: usize| Ok(concatenate(&Vec::from_iter(parts.iter().map(|part| &part[column])))?);
         decoder.run(|| (0..columns.len()).map(joined).collect())
     }
 }

@@ -1,18 +1,22 @@
 //! CSV and TSV, with cells that a spreadsheet cannot mistake for formulas.
 
 use memchr::memchr;
+use wide::u8x16;
 
 use super::text::{encode_words, write_flag, write_number};
 use crate::error::{Cause, Result};
-use crate::escape::has_any_of;
-use crate::table::{Batch, Column, Frame, Kind, Results, Value};
+use crate::scan::{any_of, has_any_of};
+use crate::table::{Batch, Column, FieldList, Frame, Kind, Results, Value};
 use crate::write::encoder::{Carries, Encoder, Halves};
 use crate::write::header::{Header, left_out};
 use crate::write::row::Row;
 use crate::write::{Piece, Sink};
 
 pub(super) fn open(header: Header, delimiter: u8, sink: Sink) -> Result<Halves<'static>> {
-    let cells = Cells { delimiter, for_spreadsheet: header.for_spreadsheet };
+    // A single column shows no delimiter, and is read back as if it had commas.
+    let has_one_column = header.own.len() + header.content.columns().len() == 1;
+    let splits_at = [delimiter, if has_one_column { b',' } else { delimiter }, b'\n', b'\r'];
+    let cells = Cells { delimiter, splits_at, for_spreadsheet: header.for_spreadsheet };
     let mut opening = Vec::new();
     // The outputs of all shards, end to end, are one table.
     if header.shard.is_none_or(|number| number == 1) {
@@ -39,12 +43,25 @@ impl Encoder for Csv {
     ) -> Result<usize, Cause> {
         let (cells, notation) = (self.cells, batch.notation());
         let (own, unplaced) = self.header.fields_of(&batch.source);
+        let has_same_columns = own.iter().copied().eq((0..batch.source.schema.names.len()).map(Some));
+        let may_copy = batch.source.is_table()
+            && has_same_columns
+            && results.puzzles.is_none()
+            && !cells.for_spreadsheet;
         let words = encode_words(results, |word, out| cells.write(word.as_bytes(), false, out));
         let (mut buffer, mut text, mut late) = (Vec::new(), String::new(), Piece::default());
         let next = piece.fill(results, first, |row, out| {
             let (start, fields) = (out.len(), Row::new(batch, results, row));
-            for field in &own {
-                cells.write_value(field.map_or(Value::NULL, |at| fields.field(at, &mut buffer)), out);
+            match may_copy.then(|| cells.as_it_stands(batch, results.rows.record(row))).flatten() {
+                Some(text) => {
+                    out.extend_from_slice(text);
+                    out.push(cells.delimiter);
+                }
+                None => {
+                    for field in &own {
+                        cells.write_value(field.map_or(Value::NULL, |at| fields.field(at, &mut buffer)), out);
+                    }
+                }
             }
             for (column, words) in results.columns.iter().zip(&words) {
                 match column {
@@ -81,10 +98,25 @@ impl Encoder for Csv {
 #[derive(Clone, Copy)]
 struct Cells {
     delimiter: u8,
+    /// The bytes that need quotes in any cell.
+    splits_at: [u8; 4],
     for_spreadsheet: bool,
 }
 
 impl Cells {
+    /// A table's row without its line end, if writing it cell by cell would give just that.
+    #[inline(always)]
+    fn as_it_stands(self, batch: &Batch, record: usize) -> Option<&[u8]> {
+        let (text, fields) = (batch.text_of(record), batch.fields(record));
+        let text = text.strip_suffix(b"\n")?;
+        let text = text.strip_suffix(b"\r").unwrap_or(text);
+        let is_alike = fields.len() == batch.source.schema.names.len()
+            && !text.first()?.is_ascii_whitespace()
+            && text.get(fields.value(0).text.len()) == Some(&self.delimiter)
+            && !has_any_of(text, any_of(*b"\"#"));
+        is_alike.then_some(text)
+    }
+
     #[inline(always)]
     fn write_value(self, value: Value<'_>, out: &mut Vec<u8>) {
         match value.kind {
@@ -108,7 +140,7 @@ impl Cells {
     fn write(self, text: &[u8], is_from_table: bool, out: &mut Vec<u8>) {
         // Whatever is quoted or guarded below has one of these. Boards and numbers have none.
         let is_plain =
-            !has_any_of(text, |byte| (byte <= b'-') | (byte == b';') | (byte == b'=') | (byte == b'@'));
+            !has_any_of(text, |bytes| bytes.min(u8x16::splat(b'-')).simd_eq(bytes) | any_of(*b";=@")(bytes));
         if is_plain && !self.for_spreadsheet {
             out.extend_from_slice(text);
             out.push(self.delimiter);
@@ -126,13 +158,10 @@ impl Cells {
             return self.write_escaped(&[guard, text].concat(), out);
         }
         // Some spreadsheets split at semicolons and tabs, and a leading `#` would read back as a comment.
-        let is_special = |byte: u8| {
-            (byte == self.delimiter)
-                | (byte == b'\n')
-                | (byte == b'\r')
-                | is_guarded & ((byte == b';') | (byte == b'\t'))
-        };
-        let quote = &b"\""[..(has_any_of(text, is_special) || text.starts_with(b"#")).into()];
+        let needs_quotes = has_any_of(text, any_of(self.splits_at))
+            || is_guarded && has_any_of(text, any_of(*b";\t"))
+            || text.starts_with(b"#");
+        let quote = &b"\""[..needs_quotes.into()];
         [quote, guard, text, quote, &[self.delimiter]].iter().for_each(|part| out.extend_from_slice(part));
     }
 

@@ -1,7 +1,8 @@
 //! A line for each row: its boards and its remark, with tabs between them.
 
 use crate::error::{Cause, Result};
-use crate::table::{Batch, Frame, Results};
+use crate::grid::Notation;
+use crate::table::{Batch, Column, Frame, Results};
 use crate::write::encoder::{Carries, Encoder, Halves};
 use crate::write::{Piece, Sink};
 
@@ -21,19 +22,36 @@ impl Encoder for Lines {
     ) -> Result<usize, Cause> {
         let (notation, (boards, remark), mut buffer) =
             (batch.notation(), results.brief.parts(), String::new());
+        if let ([boards], Column::Words(remarks)) = (boards, remark) {
+            // The same as below, in a loop that is tight enough for easy puzzles.
+            return Ok(piece.fill(results, first, |row, out| match (boards.get(row), remarks.get(row)) {
+                (Some(board), "") => notation.format_before(board, b'\n', out),
+                (board, remark) => write_line(notation, board.into_iter(), remark, out),
+            }));
+        }
         Ok(piece.fill(results, first, |row, out| {
-            let start = out.len();
-            for board in boards.iter().filter_map(|boards| boards.get(row)) {
-                notation.format(board, out);
-                out.push(b'\t');
-            }
-            match (remark.text(row, &mut buffer), &mut out[start..]) {
-                ("", [.., tab]) => *tab = b'\n',
-                (remark, _) => {
-                    out.extend_from_slice(remark.as_bytes());
-                    out.push(b'\n');
-                }
-            }
+            write_line(
+                notation,
+                boards.iter().filter_map(|boards| boards.get(row)),
+                remark.text(row, &mut buffer),
+                out,
+            );
         }))
     }
+}
+
+#[inline(never)]
+fn write_line<'a>(
+    notation: Notation,
+    boards: impl Iterator<Item = &'a [u8]>,
+    remark: &str,
+    out: &mut Vec<u8>,
+) {
+    let start = out.len();
+    boards.for_each(|board| notation.format_before(board, b'\t', out));
+    if remark.is_empty() && out.len() > start {
+        out.pop();
+    }
+    out.extend_from_slice(remark.as_bytes());
+    out.push(b'\n');
 }

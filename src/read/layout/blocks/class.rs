@@ -60,7 +60,7 @@ impl Classifier {
         }
     }
 
-    pub(super) fn classify_in_full(self, line: &[u8]) -> Class {
+    fn classify_in_full(self, line: &[u8]) -> Class {
         let (notation, side, text) = (self.notation, self.notation.shape.side(), trim(line));
         let is_row = |text| notation.read_row(text).is_ok();
         if is_rule(text) && !(self.dashes_are_blanks && !text.contains(&b'+') && is_row(text)) {
@@ -107,4 +107,49 @@ pub(super) fn is_empty_row(line: &[u8]) -> bool {
 fn is_move(text: &[u8], side: usize) -> bool {
     matches!(text, [b'I' | b'E', digits @ ..] if digits.iter().all(u8::is_ascii_digit))
         && (4..side).contains(&text.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grid::Shape;
+
+    #[test]
+    fn a_glance_gives_the_class_that_a_full_look_does() {
+        let words = [
+            "Grid",
+            "I",
+            "E",
+            "NA",
+            "None",
+            "null",
+            "x",
+            "7",
+            "01",
+            "12345",
+            "...",
+            "_",
+            " ",
+            " ",
+            " ",
+            "There are",
+            "seconds.",
+        ];
+        let (mut rng, mut glanced) = (fastrand::Rng::with_seed(10), 0);
+        for _ in 0..30_000 {
+            let notation = Shape::with_side(rng.choice([4, 9, 16]).unwrap()).unwrap().into();
+            let classifier = Classifier { notation, dashes_are_blanks: rng.bool() };
+            let line: String = (0..rng.usize(..12)).map(|_| rng.choice(words).unwrap()).collect();
+            if let Some(class) = classifier.classify_at_a_glance(line.as_bytes()) {
+                glanced += 1;
+                assert_eq!(
+                    class,
+                    classifier.classify_in_full(line.as_bytes()),
+                    "{line:?} in {}",
+                    notation.shape
+                );
+            }
+        }
+        assert!(glanced > 5000);
+    }
 }

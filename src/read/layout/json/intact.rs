@@ -5,12 +5,12 @@
 use std::ops::Range;
 
 use serde::de::IgnoredAny;
-use wide::u8x16;
 
 use super::syntax::value_length;
 use super::{Json, gap_length};
 use crate::read::layout::{Cursor, Intact};
-use crate::read::line::{after_line_end, any_of, count_line_ends, find_near};
+use crate::read::line::{after_line_end, count_line_ends};
+use crate::scan::{any_of, find_near, special_in_json};
 use crate::table::{FieldStore, Kind, Place, Value};
 
 /// A place in a record.
@@ -138,10 +138,7 @@ impl Parser<'_> {
             return None;
         }
         let start = self.at + 1;
-        let end = find_near(self.text, start, |bytes| {
-            let printable = bytes.max(u8x16::splat(b' ')).min(u8x16::splat(b'~')).simd_eq(bytes);
-            any_of(*b"\"\\")(bytes) | !printable
-        })?;
+        let end = find_near(self.text, start, special_in_json)?;
         (self.text[end] == b'"').then(|| {
             self.at = end + 1;
             start..end

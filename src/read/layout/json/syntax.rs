@@ -86,17 +86,17 @@ pub(super) fn members(text: &[u8]) -> serde_json::Result<Object> {
     strict_members(text).or_else(|cause| strict_members(&without_python_words(text)).map_err(|_| cause))
 }
 
-/// Python writes `NaN` and `Infinity`, which JSON lacks. This spells them in ways that it has.
+/// Python writes `NaN` and `Infinity`, which JSON lacks. This writes them in ways that it has.
 fn without_python_words(mut text: &[u8]) -> Vec<u8> {
     let mut json = Vec::new();
     while !text.is_empty() {
-        let (length, spelling): (usize, Option<&[u8]>) = match text {
+        let (length, replacement): (usize, Option<&[u8]>) = match text {
             [b'"', ..] => (end_of_string(text, 1).unwrap_or(text.len()), None),
             _ if text.starts_with(b"NaN") => (3, Some(b"null")),
             _ if text.starts_with(b"Infinity") => (8, Some(b"1e999")),
             _ => (1, None),
         };
-        json.extend(spelling.unwrap_or(&text[..length]));
+        json.extend(replacement.unwrap_or(&text[..length]));
         text = &text[length..];
     }
     json

@@ -5,8 +5,9 @@ use std::ops::Range;
 use super::Lines;
 use super::boards::tidy;
 use crate::grid::is_scientific;
-use crate::read::line::{after_line_end, any_of, find_near, is_gap, trim, words};
+use crate::read::line::{after_line_end, is_gap, trim, words};
 use crate::read::look::{has_blank, longest_word};
+use crate::scan::{any_of, find_near};
 use crate::table::{FieldStore, Kind, Value};
 
 impl Lines {

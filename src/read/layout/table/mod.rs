@@ -115,7 +115,7 @@ impl Table {
         if is_comment(text) || is_rule(text) {
             return self.holds_a_puzzle(row);
         }
-        // A lone pair of quotes is how writers spell a row whose one field is empty.
+        // A lone pair of quotes is how programs write a row whose one field is empty.
         let is_empty =
             text != b"\"\"" && text.iter().all(|byte| [self.delimiter.0, b' ', b'"'].contains(byte));
         !is_empty && text != trim(&self.header)

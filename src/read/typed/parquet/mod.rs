@@ -28,14 +28,14 @@ use crate::table::Source;
 const FORMAT: &str = "Parquet";
 
 /// Rows are decoded so many at a time, or as many as take about this much memory.
-const BATCH_ROWS: usize = 8192;
+const BATCH_ROWS: usize = 16_384;
 const BATCH_BYTES: u64 = 4 << 20;
 /// A column's rows may take this much on average, which only a list that is mostly repeats can exceed.
 const MAX_ROW_BYTES: u64 = 256 << 20;
 
 /// A chunk that starts inside a row group decodes a page and a dictionary again, and may have to pass
 /// all the pages before it. So chunks are longer than asked for, and a group has only so many.
-const LONGER: usize = 6;
+const LONGER: usize = 5;
 const MAX_PARTS: u64 = 32;
 
 /// An open file, as every worker has it.
@@ -55,12 +55,7 @@ impl ParquetFile {
     }
 
     /// A decoder for some columns, in `rows` of the row groups taken together.
-    fn decoder(
-        &self,
-        columns: &[usize],
-        groups: &[usize],
-        rows: Range<u64>,
-    ) -> Result<ParquetRecordBatchReader, Cause> {
+    fn decoder(&self, columns: &[usize], groups: &[usize], rows: Range<u64>) -> Result<Batches, Cause> {
         let mask = ProjectionMask::roots(self.metadata.parquet_schema(), columns.iter().copied());
         let bytes_per_row = |&group: &usize| {
             let leaves =
@@ -81,15 +76,16 @@ impl ParquetFile {
         }
         let count = (rows.end - rows.start) as usize;
         let batches = count.div_ceil(((BATCH_BYTES / bytes_per_row) as usize).clamp(1, BATCH_ROWS));
+        let pages = self.pages.fresh();
         let builder =
-            ParquetRecordBatchReaderBuilder::new_with_metadata(self.pages.clone(), self.metadata.clone())
+            ParquetRecordBatchReaderBuilder::new_with_metadata(pages.clone(), self.metadata.clone())
                 .with_projection(mask)
                 .with_row_groups(groups.to_vec())
                 .with_row_selection_policy(RowSelectionPolicy::Selectors)
                 .with_offset(rows.start as usize)
                 .with_limit(count)
                 .with_batch_size(count.div_ceil(batches.max(1)));
-        Ok(builder.build()?)
+        Ok(Batches { reader: builder.build()?, pages })
     }
 
     /// The first rows of one column.
@@ -101,7 +97,20 @@ impl ParquetFile {
         });
         let groups = &groups[..enough.map_or(groups.len(), |last| last + 1)];
         let mut decoder = self.decoder(&[column], groups, 0..rows.min(SAMPLE_ROWS as u64))?;
-        Ok(decoder.next().ok_or("it has fewer rows than it says")??.column(0).clone())
+        Ok(decoder.next()?.pop().ok_or("it has fewer rows than it says")?)
+    }
+}
+
+struct Batches {
+    reader: ParquetRecordBatchReader,
+    pages: Pages,
+}
+
+impl Batches {
+    /// The next rows' columns, or none at the end.
+    fn next(&mut self) -> Result<Vec<ArrayRef>, Cause> {
+        let batch = self.reader.next().transpose().map_err(|error| self.pages.cause(error))?;
+        Ok(batch.map_or(Vec::new(), |batch| batch.columns().to_vec()))
     }
 }
 
@@ -123,7 +132,7 @@ impl ParquetCutter {
         let (length, decoder) = (stored.len(), Decoder { name: &name, format: FORMAT });
         let mut warnings = Vec::new();
         let (file, types) =
-            decoder.run(|| types::open(Pages(stored), options.carries_fields, &mut warnings))?;
+            decoder.run(|| types::open(Pages::new(stored), options.carries_fields, &mut warnings))?;
         let row_groups = file.metadata.metadata().row_groups();
         let mut codecs =
             row_groups.iter().flat_map(|group| group.columns()).map(|column| column.compression());
@@ -217,7 +226,7 @@ struct ParquetRows {
     groups: Vec<usize>,
     /// Counted from the start of the first group.
     rows: Range<u64>,
-    decoder: Option<ParquetRecordBatchReader>,
+    decoder: Option<Batches>,
 }
 
 impl Encoded for ParquetRows {
@@ -227,7 +236,7 @@ impl Encoded for ParquetRows {
                 Some(decoder) => decoder,
                 none => none.insert(self.file.decoder(columns, &self.groups, self.rows.clone())?),
             };
-            Ok(decoder.next().transpose()?.map_or(Vec::new(), |batch| batch.columns().to_vec()))
+            decoder.next()
         })
     }
 }

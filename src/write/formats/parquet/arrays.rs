@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use arrow_array::{
     Array, ArrayRef, BinaryArray, BooleanArray, FixedSizeListArray, Int64Array, StringArray, UInt8Array,
-    UInt32Array, new_null_array,
+    new_null_array,
 };
 use arrow_buffer::{NullBufferBuilder, OffsetBuffer};
 use arrow_cast::{CastOptions, cast_with_options};
@@ -15,7 +15,7 @@ use super::pandas::RangeIndex;
 use super::schema::OutputSchema;
 use crate::error::Cause;
 use crate::escape::{decode, printable};
-use crate::table::arrow::{add_row_sizes, as_views, item_of, map_type};
+use crate::table::arrow::{add_row_sizes, as_views, gather, item_of, map_type};
 use crate::table::{Batch, Column, Kind, NO_NUMBER, Place, Results, Rows};
 use crate::write::Piece;
 use crate::write::encoder::{Encoder, PIECE_BYTES};
@@ -60,7 +60,8 @@ impl Encoder for ArrayEncoder {
             columns.push(part.index_column());
         }
         piece.warnings.extend(unplaced.iter().map(|&at| left_out(&batch.source.schema.names[at])));
-        for row in part.rows.clone().map(|row| Row::new(batch, results, row)) {
+        let may_have_more = batch.source.is_table() || batch.records.fields.has_late_fields();
+        for row in part.rows.clone().filter(|_| may_have_more).map(|row| Row::new(batch, results, row)) {
             row.for_each_late(&mut Vec::new(), |name, _| piece.warn(left_out(name.as_bytes())));
             row.extra_cells()
                 .take(20)
@@ -108,11 +109,9 @@ impl Part<'_> {
         let old = match self.results.rows {
             Rows::Count(_) => all.slice(self.rows.start, self.rows.len()),
             Rows::Of(records) => {
-                let taken = arrow_select::take::take(
-                    all,
-                    &UInt32Array::from(records[self.rows.clone()].to_vec()),
-                    None,
-                )?;
+                let runs = records[self.rows.clone()].chunk_by(|record, next| record + 1 == *next);
+                let runs = runs.map(|run| (0, run[0] as usize..run[0] as usize + run.len()));
+                let taken = gather(&[all], runs, self.rows.len())?;
                 if records.len() < all.len() / 2 { without_shared_buffers(&taken)? } else { taken }
             }
         };
@@ -135,9 +134,10 @@ impl Part<'_> {
             }
             _ => self.field_texts(at, |row| row.replacement(at).is_some())?.0,
         };
-        let is_new = BooleanArray::from_iter(boards.iter().map(|board| Some(board.is_some())));
+        let parts =
+            boards.iter().enumerate().map(|(row, board)| (usize::from(board.is_some()), row..row + 1));
         let new = cast(&new, kind)?;
-        Ok(if is_new.false_count() == 0 { new } else { arrow_select::zip::zip(&is_new, &new, &old)? })
+        Ok(if boards.iter().all(Option::is_some) { new } else { gather(&[&old, &new], parts, boards.len())? })
     }
 
     /// A field's text in the wanted rows, and whether any was a JSON value other than a string.

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use arrow_array::{Array, ArrayRef};
-use arrow_schema::{DataType, Field, Schema};
+use arrow_array::ArrayRef;
+use arrow_schema::{DataType, Field, FieldRef, Schema};
 use parquet::arrow::arrow_writer::{ArrowColumnChunk, ArrowRowGroupWriterFactory, compute_leaves};
 use parquet::arrow::{ARROW_SCHEMA_META_KEY, ArrowSchemaConverter, encode_arrow_schema};
-use parquet::basic::Compression;
+use parquet::basic::{Compression, ZstdLevel};
 use parquet::file::metadata::KeyValue;
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use parquet::file::writer::SerializedFileWriter;
@@ -15,10 +15,10 @@ use parquet::schema::types::{ColumnPath, SchemaDescriptor};
 use super::arrays::Arrays;
 use super::categories::CategoryChunk;
 use super::pandas;
-use super::schema::OutputSchema;
+use super::schema::{OutputColumn, OutputSchema};
 use crate::error::{Cause, Result};
 use crate::pipeline::InOrder;
-use crate::table::arrow::is_categorical;
+use crate::table::arrow::{concatenate, is_categorical, map_type};
 use crate::write::{Piece, Sink, Writer};
 
 /// Each thread holds one group, so this bounds memory.
@@ -45,9 +45,7 @@ impl GroupEncoder {
         let (mut writers, mut chunks) = (self.factory.create_column_writers(number)?.into_iter(), Vec::new());
         for (at, column) in self.schema.columns.iter().enumerate() {
             // As one array, because pages would otherwise end where the parts happen to.
-            let array = arrow_select::concat::concat(
-                &parts.iter().map(|part| &*part[at]).collect::<Vec<&dyn Array>>(),
-            )?;
+            let array = concatenate(&Vec::from_iter(parts.iter().map(|part| &part[at])))?;
             let field = column.field.clone().with_data_type(column.kind.clone());
             for (leaf, mut writer) in compute_leaves(&field, &array)?.iter().zip(&mut writers) {
                 chunks.push(if is_categorical(column.field.data_type()) {
@@ -129,20 +127,19 @@ impl ParquetWriter {
 
     /// The types that readers are to give the columns.
     fn declared_schema(&self) -> Schema {
-        let field =
-            |(column, &categories): (&super::schema::OutputColumn, &usize)| match column.field.data_type() {
-                DataType::Dictionary(key, values)
-                    if key
-                        .primitive_width()
-                        .is_some_and(|width| width < 4 && categories >> (8 * width - 1) > 0) =>
-                {
-                    column
-                        .field
-                        .clone()
-                        .with_data_type(DataType::Dictionary(DataType::Int32.into(), values.clone()))
-                }
-                _ => column.field.clone(),
-            };
+        let field = |(column, &categories): (&OutputColumn, &usize)| match column.field.data_type() {
+            DataType::Dictionary(key, values)
+                if key
+                    .primitive_width()
+                    .is_some_and(|width| width < 4 && categories >> (8 * width - 1) > 0) =>
+            {
+                column
+                    .field
+                    .clone()
+                    .with_data_type(DataType::Dictionary(DataType::Int32.into(), values.clone()))
+            }
+            _ => column.field.clone(),
+        };
         let fields: Vec<Field> =
             self.encoder.schema.columns.iter().zip(&self.categories).map(field).collect();
         let note =
@@ -157,16 +154,29 @@ fn start(schema: Arc<OutputSchema>) -> Result<(SerializedFileWriter<Vec<u8>>, Gr
         .set_compression(Compression::SNAPPY)
         .set_statistics_enabled(EnabledStatistics::Chunk)
         .set_offset_index_disabled(true);
-    for column in schema.columns.iter().filter(|column| column.holds_boards) {
+    // Zstd packs digits far better than snappy, and no slower. Even so, a column of boards takes
+    // several times as long to compress as to solve, so of several such columns the first is
+    // stored plain.
+    let boards: Vec<_> = schema.columns.iter().filter(|column| column.holds_boards).collect();
+    for (nth, column) in boards.iter().enumerate() {
         let path = || ColumnPath::new(vec![column.field.name().clone()]);
+        let is_plain = nth == 0 && boards.len() > 1;
+        let compression =
+            if is_plain { Compression::UNCOMPRESSED } else { Compression::ZSTD(ZstdLevel::try_new(1)?) };
         properties = properties
+            .set_column_compression(path(), compression)
             .set_column_dictionary_enabled(path(), false)
             .set_column_statistics_enabled(path(), EnabledStatistics::None);
     }
     let fields = schema.columns.iter().map(|column| column.field.clone().with_data_type(column.kind.clone()));
     let arrays = Arc::new(Schema::new(fields.collect::<Vec<_>>()));
-    // Coercing writes 64-bit dates as Parquet's own, which every reader knows.
-    let leaves = ArrowSchemaConverter::new().with_coerce_types(true).convert(&arrays)?;
+    // Parquet has only dates of 32 bits. Others would be written as plain numbers.
+    let mut narrow_dates = |kind| if kind == DataType::Date64 { DataType::Date32 } else { kind };
+    let stored = |field: &FieldRef| {
+        field.as_ref().clone().with_data_type(map_type(field.data_type(), &mut narrow_dates))
+    };
+    let leaves = ArrowSchemaConverter::new()
+        .convert(&Schema::new(Vec::from_iter(arrays.fields().iter().map(stored))))?;
     let file = SerializedFileWriter::new(Vec::new(), leaves.root_schema_ptr(), Arc::new(properties.build()))?;
     let factory = ArrowRowGroupWriterFactory::try_new(&file, arrays)?;
     Ok((file, GroupEncoder { schema, leaves, factory }))

@@ -1,0 +1,86 @@
+//! NumPy's files as input. The Python tests read those that NumPy itself writes.
+#![cfg(feature = "parquet")]
+
+use crate::samples::*;
+use crate::support::*;
+
+fn npy(kind: &str, is_fortran: bool, shape: &str, data: &[u8]) -> Vec<u8> {
+    let order = if is_fortran { "True" } else { "False" };
+    let header = format!("{{'descr': '{kind}', 'fortran_order': {order}, 'shape': {shape}, }}\n");
+    [b"\x93NUMPY\x01\x00", &(header.len() as u16).to_le_bytes()[..], header.as_bytes(), data].concat()
+}
+
+fn digits(boards: &str) -> Vec<u8> {
+    zeros(boards).bytes().filter(u8::is_ascii_digit).map(|symbol| symbol - b'0').collect()
+}
+
+#[test]
+fn any_order_type_and_shape_from_files_and_pipes() {
+    let (lines, mut cases) = (puzzle_lines(70), Cases::default());
+    let cells = digits(&lines);
+    let widened = |bytes: fn(u8) -> Vec<u8>| Vec::from_iter(cells.iter().flat_map(|&cell| bytes(cell)));
+    let by_column: Vec<u8> =
+        (0..cells.len()).map(|at| cells[at % 70 * 81 + at / 70 % 9 * 9 + at / 630]).collect();
+    for (name, file) in [
+        ("bytes", npy("|u1", false, "(70, 81)", &cells)),
+        ("with a channel", npy("|i1", false, "(70, 9, 9, 1)", &cells)),
+        (
+            "big-endian",
+            npy(">i2", false, "(70, 9, 9)", &widened(|cell| i16::from(cell).to_be_bytes().into())),
+        ),
+        ("floats", npy("<f8", false, "(70, 81)", &widened(|cell| f64::from(cell).to_le_bytes().into()))),
+        ("fortran", npy("|u1", true, "(70, 9, 9)", &by_column)),
+        ("strings", npy("|S81", false, "(70,)", lines.replace('\n', "").as_bytes())),
+    ] {
+        cases.check(name, run("convert", &file), 0, &lines);
+        cases.check(name, Folder::new().pipe("convert", gzip(&file)), 0, &lines);
+    }
+    cases.check("one board", run("convert", npy("|u1", false, "(9, 9)", &cells[..81])), 0, &puzzle_lines(1));
+    cases.finish();
+}
+
+#[test]
+fn a_cell_that_is_no_digit_makes_its_row_malformed() {
+    for cell in [10.0, 0.5, 256.0, -2.0] {
+        let mut cells: Vec<f32> = digits(&puzzle_lines(2)).into_iter().map(f32::from).collect();
+        cells[81 + 4] = cell;
+        let bytes: Vec<u8> = cells.iter().flat_map(|cell| cell.to_le_bytes()).collect();
+        run("convert", npy("<f4", false, "(2, 81)", &bytes))
+            .gives(1, &format!("{PUZZLE}\nmalformed\n"))
+            .says("in:2: malformed: cell 5");
+    }
+}
+
+#[test]
+fn pairs_are_puzzles_with_their_solutions() {
+    let pairs = digits(&format!("{PUZZLE}{SOLUTION}{PUZZLE}{}", other_solution()));
+    let findings = run("verify", npy("|u1", false, "(2, 2, 81)", &pairs)).stdout;
+    assert!(findings.starts_with("in:2: wrong-solution") && findings.lines().count() == 1, "{findings}");
+}
+
+#[test]
+fn shards_take_rows_and_know_their_numbers() {
+    let mut cells = digits(&puzzle_lines(30));
+    cells[81 * 25] = 77;
+    let folder = Folder::with(npy("|u1", false, "(30, 81)", &cells));
+    let parts = [1, 2, 3].map(|number| folder.run(&format!("convert in --shard {number}/3")));
+    assert!(parts.iter().all(|part| (9..=11).contains(&part.stdout.lines().count())));
+    assert_eq!(
+        parts.iter().map(|part| part.stdout.as_str()).collect::<String>(),
+        folder.run("convert in").stdout
+    );
+    parts[2].says("in:26: malformed");
+}
+
+#[test]
+fn what_is_no_array_of_boards_is_named() {
+    let cells = digits(&puzzle_lines(9));
+    run("solve", npy("|u1", false, "(1, 9, 9, 9)", &cells)).fails("its shape is (1, 9, 9, 9), not (n, 81)");
+    run("solve", npy("|O", false, "(1,)", b"\x80\x04")).fails("pickled Python objects");
+    for wrap in [|file| file, gzip] {
+        run("solve", wrap(npy("|u1", false, "(10, 81)", &cells)))
+            .fails("the NumPy data is truncated or damaged: it ends early");
+        run("solve", wrap(npy("|u1", false, "(8, 81)", &cells))).fails("more data follows its array");
+    }
+    run("solve", npy("|u1", false, "(99999999999999999, 81)", &cells)).fails("truncated or damaged");
+}
