@@ -24,7 +24,7 @@ class _Result:
 
     @classmethod
     def _of(cls: type[_R], table: _native.Table, **fields: Any) -> _R:
-        """A result whose summary is made when it is first asked for, since that takes longer than a puzzle."""
+        """A result whose summary is made on first use, since that takes longer than a puzzle."""
         result = object.__new__(cls)
         result.__dict__.update(fields, summary=table)
         return result
@@ -43,7 +43,7 @@ class _LazySummary:
         result.__dict__["summary"] = summary
 
 
-_Result.summary = _LazySummary()  # type: ignore[assignment,misc]
+_Result.summary = _LazySummary()  # type: ignore[assignment]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -18,6 +18,7 @@ pub(crate) enum Kind {
     /// A JSON value other than a string, in its own syntax.
     Json,
     /// `NaN`, `inf` or `-inf`, which JSON lacks.
+    #[cfg_attr(not(feature = "parquet"), allow(dead_code))]
     NotFinite,
     /// A board in any notation, which is better written anew than carried.
     Board,

@@ -63,7 +63,7 @@ class NumberArray(Array):
             )
         if type(cells) is not np.ndarray and isinstance(cells, np.ma.MaskedArray):
             # A masked cell is a blank, unless all of its board is masked.
-            missing = np.ma.getmaskarray(cells).reshape(len(cells), side * side).all(axis=1)
+            missing = np.asarray(np.ma.getmaskarray(cells).reshape(len(cells), side * side).all(axis=1))
             cells = cells.filled(0)
         if cells.dtype.itemsize == 1:
             cells = cells.view(np.uint8)
