@@ -23,6 +23,7 @@ fn any_order_type_and_shape_from_files_and_pipes() {
         (0..cells.len()).map(|at| cells[at % 70 * 81 + at / 70 % 9 * 9 + at / 630]).collect();
     for (name, file) in [
         ("bytes", npy("|u1", false, "(70, 81)", &cells)),
+        ("from Python 2", npy("|u1", false, "(70L, 81L)", &cells)),
         ("with a channel", npy("|i1", false, "(70, 9, 9, 1)", &cells)),
         (
             "big-endian",
@@ -76,6 +77,9 @@ fn shards_take_rows_and_know_their_numbers() {
 fn what_is_no_array_of_boards_is_named() {
     let cells = digits(&puzzle_lines(9));
     run("solve", npy("|u1", false, "(1, 9, 9, 9)", &cells)).fails("its shape is (1, 9, 9, 9), not (n, 81)");
+    run("solve", npy("<M8[ns]", false, "(1,)", &[0; 8])).fails("its type, <M8[ns], is not supported");
+    run("solve", npy("', 'descr': [('a', '<i8')], 'x': '", false, "(1,)", &[0; 8]))
+        .fails("a structured array");
     run("solve", npy("|O", false, "(1,)", b"\x80\x04")).fails("pickled Python objects");
     for wrap in [|file| file, gzip] {
         run("solve", wrap(npy("|u1", false, "(10, 81)", &cells)))

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use arrow_array::{ArrayRef, FixedSizeListArray};
 use arrow_schema::{DataType, Field};
-use npyz::{NpyHeader, Order};
 
 use super::elements::Element;
+use super::header::Header;
 use crate::error::Cause;
 use crate::grid::Shape;
 use crate::read::file_range::FileRange;
@@ -16,10 +16,6 @@ use crate::read::layout::MAX_RECORD;
 use crate::read::typed::Refusal;
 use crate::read::typed::stored::{Stored, ends_early};
 use crate::table::Schema;
-
-/// NumPy's own limit. The header's parser takes long on deep brackets, which no plain array has.
-const MAX_HEADER: u64 = 10_000;
-const MAX_BRACKETS: usize = 4;
 
 /// How an array's bytes are arranged.
 pub(super) struct Layout {
@@ -119,9 +115,8 @@ pub(super) struct Array {
 impl Array {
     /// `asked` is the size that the user gave, if any.
     pub fn open(name: String, mut stored: Stored, asked: Option<Shape>) -> Result<Array, Cause> {
-        let header = read_header(&mut stored)?;
-        let (element, shape) = (Element::of(&header.dtype())?, header.shape().to_vec());
-        let is_fortran = header.order() == Order::Fortran && shape.len() > 1;
+        let Header { descr, fortran_order, shape } = Header::read(&mut stored)?;
+        let (element, is_fortran) = (Element::of(&descr)?, fortran_order && shape.len() > 1);
         let size = shape.iter().try_fold(element.size as u64, |size, &length| size.checked_mul(length));
         let size = size.ok_or("its shape is impossible")?;
         if is_fortran {
@@ -221,18 +216,6 @@ impl Array {
 
 fn has_more() -> Refusal {
     Refusal("more data follows its array; save each array to a file of its own, or all with `savez`".into())
-}
-
-fn read_header(stored: &mut Stored) -> Result<NpyHeader, Cause> {
-    let mut header = stored.take_exactly(8)?;
-    let length = stored.take_exactly(if header[6] == 1 { 2 } else { 4 })?;
-    header.extend(&length);
-    let length = length.iter().rfold(0, |length, &byte| length << 8 | u64::from(byte));
-    let text = stored.take_exactly(length.min(MAX_HEADER))?;
-    if length > MAX_HEADER || text.iter().filter(|byte| b"([{".contains(byte)).count() > MAX_BRACKETS {
-        return Err(Element::structured().into());
-    }
-    Ok(NpyHeader::from_reader(header.as_slice().chain(&text[..]))?)
 }
 
 /// Some rows of an array.

@@ -8,7 +8,6 @@ use arrow_array::{ArrayRef, BooleanArray, StringArray, make_array};
 use arrow_buffer::Buffer;
 use arrow_data::ArrayData;
 use arrow_schema::DataType;
-use npyz::{DType, Endianness, TypeChar};
 
 use crate::error::Cause;
 use crate::escape::decode;
@@ -16,7 +15,8 @@ use crate::read::typed::Refusal;
 
 #[derive(Clone, Copy)]
 pub(super) struct Element {
-    kind: TypeChar,
+    /// NumPy's letter for it.
+    kind: char,
     /// In bytes.
     pub size: usize,
     /// Its byte order is not this machine's.
@@ -24,41 +24,42 @@ pub(super) struct Element {
 }
 
 impl Element {
-    pub fn of(dtype: &DType) -> Result<Element, Refusal> {
-        let DType::Plain(plain) = dtype else { return Err(Element::structured()) };
-        if plain.uses_pickled_array() {
+    /// `descr` is a byte order, a kind and a size, such as `<i8`.
+    pub fn of(descr: &str) -> Result<Element, Refusal> {
+        let mut symbols = descr.chars();
+        let (order, kind) = (symbols.next(), symbols.next().unwrap_or_default());
+        if kind == 'O' {
             return Err(Refusal(
                 "it holds pickled Python objects; save it as numbers, or with `astype(str)`".into(),
             ));
         }
-        let is_swapped = ![Endianness::of_machine(), Endianness::Irrelevant].contains(&plain.endianness());
-        let element = Element { kind: plain.type_char(), size: plain.num_bytes().unwrap_or(0), is_swapped };
+        // That of Unicode strings is in characters, of four bytes each.
+        let size =
+            symbols.as_str().parse::<usize>().unwrap_or(0).saturating_mul(if kind == 'U' { 4 } else { 1 });
+        let is_swapped = order == Some(if cfg!(target_endian = "little") { '>' } else { '<' });
+        let element = Element { kind, size, is_swapped };
         match element.data_type() {
-            DataType::Null => Err(Refusal(format!("its type, {plain}, is not supported"))),
+            DataType::Null => Err(Refusal(format!("its type, {descr}, is not supported"))),
             _ => Ok(element),
         }
-    }
-
-    pub fn structured() -> Refusal {
-        Refusal("it is a structured array; save each field as an array of its own, with `savez`".into())
     }
 
     /// Null for a type that is not read.
     pub fn data_type(self) -> DataType {
         match (self.kind, self.size) {
-            (TypeChar::Int, 1) => DataType::Int8,
-            (TypeChar::Int, 2) => DataType::Int16,
-            (TypeChar::Int, 4) => DataType::Int32,
-            (TypeChar::Int, 8) => DataType::Int64,
-            (TypeChar::Uint, 1) => DataType::UInt8,
-            (TypeChar::Uint, 2) => DataType::UInt16,
-            (TypeChar::Uint, 4) => DataType::UInt32,
-            (TypeChar::Uint, 8) => DataType::UInt64,
-            (TypeChar::Float, 2) => DataType::Float16,
-            (TypeChar::Float, 4) => DataType::Float32,
-            (TypeChar::Float, 8) => DataType::Float64,
-            (TypeChar::Bool, 1) => DataType::Boolean,
-            (TypeChar::ByteStr | TypeChar::UnicodeStr, 1..) => DataType::Utf8,
+            ('i', 1) => DataType::Int8,
+            ('i', 2) => DataType::Int16,
+            ('i', 4) => DataType::Int32,
+            ('i', 8) => DataType::Int64,
+            ('u', 1) => DataType::UInt8,
+            ('u', 2) => DataType::UInt16,
+            ('u', 4) => DataType::UInt32,
+            ('u', 8) => DataType::UInt64,
+            ('f', 2) => DataType::Float16,
+            ('f', 4) => DataType::Float32,
+            ('f', 8) => DataType::Float64,
+            ('b', 1) => DataType::Boolean,
+            ('S' | 'U', 1..) => DataType::Utf8,
             _ => DataType::Null,
         }
     }
@@ -70,7 +71,7 @@ impl Element {
     /// The elements that lie end to end in `bytes`.
     pub fn array(self, mut bytes: Vec<u8>) -> Result<ArrayRef, Cause> {
         if self.is_swapped {
-            let unit = if self.kind == TypeChar::UnicodeStr { 4 } else { self.size };
+            let unit = if self.kind == 'U' { 4 } else { self.size };
             bytes.chunks_exact_mut(unit).for_each(<[u8]>::reverse);
         }
         // Strings are padded with zeros.
@@ -83,9 +84,9 @@ impl Element {
             char::from_u32(u32::from_ne_bytes(*bytes)).unwrap_or(char::REPLACEMENT_CHARACTER)
         };
         Ok(match self.kind {
-            TypeChar::Bool => Arc::new(BooleanArray::from_iter(bytes.iter().map(|&byte| Some(byte != 0)))),
-            TypeChar::ByteStr => strings(&|element| decode(element).into_owned()),
-            TypeChar::UnicodeStr => strings(&|element| element.as_chunks().0.iter().map(character).collect()),
+            'b' => Arc::new(BooleanArray::from_iter(bytes.iter().map(|&byte| Some(byte != 0)))),
+            'S' => strings(&|element| decode(element).into_owned()),
+            'U' => strings(&|element| element.as_chunks().0.iter().map(character).collect()),
             _ => {
                 let data = ArrayData::builder(self.data_type()).len(bytes.len() / self.size);
                 make_array(data.add_buffer(Buffer::from_vec(bytes)).align_buffers(true).build()?)

@@ -4,6 +4,7 @@
 mod archive;
 mod array;
 mod elements;
+mod header;
 
 use std::ops::Range;
 use std::sync::Arc;
