@@ -68,7 +68,8 @@ impl Encoder for ArrayEncoder {
                 .for_each(|at| piece.warn(left_out(format!("column_{}", at + 1).as_bytes())));
         }
 
-        let mut sizes = vec![0; part.rows.len()];
+        // Even a null takes an offset or a number.
+        let mut sizes = vec![4 * columns.len(); part.rows.len()];
         columns.iter().for_each(|column| add_row_sizes(column, &mut sizes));
         let size = sizes.iter().sum();
         piece.typed = Some((Box::new(Arrays { columns, sizes }), size));

@@ -1,8 +1,9 @@
 //! Cutting arrays into row groups, and putting the encoded groups into the file.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use arrow_array::ArrayRef;
+use arrow_array::{Array, ArrayRef};
 use arrow_schema::{DataType, Field, FieldRef, Schema};
 use parquet::arrow::arrow_writer::{ArrowColumnChunk, ArrowRowGroupWriterFactory, compute_leaves};
 use parquet::arrow::{ARROW_SCHEMA_META_KEY, ArrowSchemaConverter, encode_arrow_schema};
@@ -21,8 +22,13 @@ use crate::pipeline::InOrder;
 use crate::table::arrow::{concatenate, is_categorical, map_type};
 use crate::write::{Piece, Sink, Writer};
 
-/// Each thread holds one group, so this bounds memory.
-const GROUP_BYTES: usize = 4 << 20;
+/// Each thread holds one group, so its size bounds memory. The footer grows with each column of each
+/// group, so wide tables get larger ones.
+const GROUP_BYTES: RangeInclusive<usize> = 3 << 20..=16 << 20;
+const BYTES_PER_COLUMN: usize = 128 << 10;
+/// A column is encoded just so many rows at a time, or its pages would end where the pieces happen to.
+const STEP_ROWS: usize = 2048;
+const PAGE_BYTES: usize = 512 << 10;
 const GROUP_ROWS: usize = 128 << 10;
 
 /// One leaf column of a row group.
@@ -40,36 +46,57 @@ struct GroupEncoder {
 }
 
 impl GroupEncoder {
-    /// Each part has an array for each column.
-    fn encode(&self, number: usize, parts: Vec<Vec<ArrayRef>>) -> Result<Vec<Chunk>, Cause> {
+    /// Takes each column as several arrays.
+    fn encode(&self, number: usize, columns: Vec<Vec<ArrayRef>>) -> Result<Vec<Chunk>, Cause> {
         let (mut writers, mut chunks) = (self.factory.create_column_writers(number)?.into_iter(), Vec::new());
-        for (at, column) in self.schema.columns.iter().enumerate() {
-            // As one array, because pages would otherwise end where the parts happen to.
-            let array = concatenate(&Vec::from_iter(parts.iter().map(|part| &part[at])))?;
-            let field = column.field.clone().with_data_type(column.kind.clone());
-            for (leaf, mut writer) in compute_leaves(&field, &array)?.iter().zip(&mut writers) {
-                chunks.push(if is_categorical(column.field.data_type()) {
-                    let chunk = CategoryChunk::new(
-                        self.leaves.column(chunks.len()),
-                        column.categories.as_ref(),
-                        &array,
-                    )?;
-                    Chunk::Categories(at, Box::new(chunk))
-                } else {
-                    writer.write(leaf)?;
-                    Chunk::Plain(Box::new(writer.close()?))
-                });
+        for (at, (column, parts)) in self.schema.columns.iter().zip(columns).enumerate() {
+            if is_categorical(column.field.data_type()) {
+                let (leaf, array) = (self.leaves.column(chunks.len()), concatenate(&Vec::from_iter(&parts))?);
+                chunks.push(Chunk::Categories(
+                    at,
+                    Box::new(CategoryChunk::new(leaf, column.categories.as_ref(), &array)?),
+                ));
+                writers.next();
+                continue;
+            }
+            let (field, mut own) = (column.field.clone().with_data_type(column.kind.clone()), Vec::new());
+            for step in steps(parts) {
+                let leaves = compute_leaves(&field, &concatenate(&Vec::from_iter(&step))?)?;
+                own.extend(writers.by_ref().take(leaves.len() - own.len()));
+                own.iter_mut().zip(&leaves).try_for_each(|(writer, leaf)| writer.write(leaf))?;
+            }
+            for writer in own {
+                chunks.push(Chunk::Plain(Box::new(writer.close()?)));
             }
         }
         Ok(chunks)
     }
 }
 
+/// The same rows in steps of [`STEP_ROWS`], each as the slices that make it up.
+fn steps(parts: Vec<ArrayRef>) -> Vec<Vec<ArrayRef>> {
+    let (mut steps, mut filled) = (Vec::<Vec<ArrayRef>>::new(), 0);
+    for part in parts {
+        let mut start = 0;
+        while start < part.len() {
+            let length = (STEP_ROWS - filled).min(part.len() - start);
+            match steps.last_mut().filter(|_| filled > 0) {
+                Some(step) => step.push(part.slice(start, length)),
+                None => steps.push(vec![part.slice(start, length)]),
+            }
+            start += length;
+            filled = (filled + length) % STEP_ROWS;
+        }
+    }
+    steps
+}
+
 pub(super) struct ParquetWriter {
     sink: Sink,
     file: SerializedFileWriter<Vec<u8>>,
     encoder: Arc<GroupEncoder>,
-    /// The open row group: its parts, its bytes and its rows.
+    group_bytes: usize,
+    /// The open row group: the parts of each column, its bytes and its rows.
     parts: Vec<Vec<ArrayRef>>,
     bytes: usize,
     rows: usize,
@@ -81,14 +108,17 @@ pub(super) struct ParquetWriter {
 
 impl ParquetWriter {
     pub fn new(schema: Arc<OutputSchema>, sink: Sink) -> Result<Self> {
-        let categories = vec![0; schema.columns.len()];
+        let (categories, parts) = (vec![0; schema.columns.len()], vec![Vec::new(); schema.columns.len()]);
         let (file, encoder) = start(schema).map_err(|cause| sink.unwritable(cause))?;
         let encoding = InOrder::new(sink.threads);
+        let group_bytes =
+            (BYTES_PER_COLUMN * encoder.leaves.num_columns()).clamp(*GROUP_BYTES.start(), *GROUP_BYTES.end());
         Ok(ParquetWriter {
             sink,
             file,
             encoder: Arc::new(encoder),
-            parts: Vec::new(),
+            group_bytes,
+            parts,
             bytes: 0,
             rows: 0,
             groups: 0,
@@ -98,7 +128,8 @@ impl ParquetWriter {
     }
 
     fn close_group(&mut self) -> impl FnOnce() -> Result<Vec<Chunk>, Cause> + use<> {
-        let (encoder, number, parts) = (self.encoder.clone(), self.groups, std::mem::take(&mut self.parts));
+        let (encoder, number) = (self.encoder.clone(), self.groups);
+        let parts = self.parts.iter_mut().map(std::mem::take).collect();
         self.bytes = 0;
         self.rows = 0;
         self.groups += 1;
@@ -153,6 +184,7 @@ fn start(schema: Arc<OutputSchema>) -> Result<(SerializedFileWriter<Vec<u8>>, Gr
     let mut properties = WriterProperties::builder()
         .set_compression(Compression::SNAPPY)
         .set_statistics_enabled(EnabledStatistics::Chunk)
+        .set_data_page_size_limit(PAGE_BYTES)
         .set_offset_index_disabled(true);
     // Zstd packs digits far better than snappy, and no slower. Even so, a column of boards takes
     // several times as long to compress as to solve, so of several such columns the first is
@@ -189,9 +221,12 @@ impl Writer for ParquetWriter {
         for (end, size) in (1..).zip(&sizes) {
             self.bytes += size;
             self.rows += 1;
-            let is_full = self.bytes >= GROUP_BYTES || self.rows == GROUP_ROWS;
+            let is_full = self.bytes >= self.group_bytes || self.rows == GROUP_ROWS;
             if is_full || end == sizes.len() {
-                self.parts.push(columns.iter().map(|column| column.slice(start, end - start)).collect());
+                self.parts
+                    .iter_mut()
+                    .zip(&columns)
+                    .for_each(|(parts, column)| parts.push(column.slice(start, end - start)));
                 start = end;
             }
             if is_full {
