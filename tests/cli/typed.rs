@@ -156,6 +156,13 @@ fn a_damaged_column_fails_only_the_runs_that_need_it() {
 }
 
 #[test]
+fn a_solution_does_not_pass_for_a_puzzle_that_is_inside_a_struct() {
+    let nested = Arc::new(StructArray::from(table([("p", puzzles(1))])));
+    let file = parquet(&table([("about", nested), ("x", Arc::new(StringArray::from(vec![SOLUTION])))]), 10);
+    run("solve", file).gives(1, "malformed\n");
+}
+
+#[test]
 fn a_puzzle_or_a_page_past_the_limit_is_refused() {
     let long = StringArray::from(vec![PUZZLE.to_owned(), "1".repeat(2 << 20)]);
     run("solve", parquet(&table([("puzzle", Arc::new(long))]), 10))

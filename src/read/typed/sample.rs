@@ -92,10 +92,14 @@ pub(super) fn describe(
 
 fn could_hold_boards(kind: &DataType, columns: usize) -> bool {
     use DataType::*;
-    match item_of(kind) {
-        Some(item) => could_hold_boards(item.data_type(), FEWEST_CELLS),
-        None if kind.is_numeric() => columns >= FEWEST_CELLS,
-        None => matches!(
+    match (kind, item_of(kind)) {
+        (_, Some(item)) | (Map(item, _), _) => could_hold_boards(item.data_type(), FEWEST_CELLS),
+        // No board is read from one, but it must be seen, or a solution beside it would pass for the puzzle.
+        (Struct(members), _) => {
+            members.iter().any(|member| could_hold_boards(member.data_type(), members.len()))
+        }
+        _ if kind.is_numeric() => columns >= FEWEST_CELLS,
+        _ => matches!(
             kind,
             Null | Utf8 | LargeUtf8 | Utf8View | Binary | LargeBinary | BinaryView | FixedSizeBinary(_)
         ),
