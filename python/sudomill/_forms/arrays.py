@@ -20,7 +20,7 @@ def board_text(cells: NDArray[np.uint8]) -> bytes:
 class Array(Form):
     def words(self, table: Table, name: str) -> Any:
         words, codes = table.arrays(name)
-        return np.array(words, dtype=object).take(codes)
+        return np.array(words, dtype=object)[codes]
 
     def numbers(self, table: Table, name: str) -> Any:
         return table.arrays(name)

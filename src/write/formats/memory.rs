@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use crate::error::{Cause, Error, Result};
 use crate::grid::Shape;
+use crate::prefetch::prefetch_beyond;
 use crate::table::{Batch, Column, Content, Results, Rows, Schema, Type};
 use crate::write::encoder::{Carries, Encoder, Halves, PIECE_BYTES, Writer};
 use crate::write::{Piece, Sink};
@@ -132,7 +133,14 @@ impl BoardCopier {
         cells.reserve(self.rows.len() * self.size);
         for board in self.rows.clone().map(board) {
             is_present.push(board.is_some());
-            cells.extend_from_slice(board.unwrap_or(&[0; 625][..self.size]));
+            let board = board.unwrap_or(&[0; 625][..self.size]);
+            prefetch_beyond(board, 0);
+            prefetch_beyond(&cells, cells.len());
+            // A copy of known length needs no call.
+            match <&[u8; 81]>::try_from(board) {
+                Ok(classic) => cells.extend_from_slice(classic),
+                Err(_) => cells.extend_from_slice(board),
+            }
         }
         Values::Boards { cells, is_present }
     }
