@@ -151,9 +151,9 @@ impl ParquetWriter {
             Ok(group.close()?)
         });
         appended.map_err(|cause| self.sink.unwritable(cause))?;
-        self.sink.write(self.file.inner())?;
-        self.file.inner_mut().clear();
-        Ok(())
+        // Not reused on purpose. Once glibc has seen a block this large freed, it keeps a group's worth
+        // of memory instead of returning it to the system after each, which costs a third more time.
+        self.sink.write(&std::mem::take(self.file.inner_mut()))
     }
 
     /// The types that readers are to give the columns.
