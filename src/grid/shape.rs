@@ -25,6 +25,7 @@ impl Shape {
     pub const CLASSIC: Shape = Shape { box_rows: 3, box_columns: 3 };
 
     pub(crate) const MAX_SIDE: usize = 25;
+    pub(crate) const MAX_CELLS: usize = Self::MAX_SIDE * Self::MAX_SIDE;
 
     /// A board with boxes of this size. `None` unless both are at least 2 and their product at most 25.
     pub fn new(box_rows: usize, box_columns: usize) -> Option<Shape> {

@@ -16,7 +16,7 @@ pub(super) enum Look {
 
 impl Look {
     pub fn of(notation: Notation, text: &[u8]) -> Look {
-        let mut buffer = [0; 625];
+        let mut buffer = [0; Shape::MAX_CELLS];
         let cells = &mut buffer[..notation.shape.cells()];
         if is_scientific(unwrap_text(text)) {
             Look::Damaged

@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::de::IgnoredAny;
 
 use super::formats::is_formula;
-use crate::grid::Notation;
+use crate::grid::{Notation, Shape};
 use crate::table::{Batch, FieldList, Kind, Place, RecordFields, Results, Schema, Value};
 
 /// The fields of the record that a row belongs to, with any boards that the job put in their place.
@@ -73,7 +73,7 @@ impl<'a> Row<'a> {
 
     #[inline(never)]
     fn rewritten<'b>(&self, at: Option<usize>, mut value: Value<'b>, buffer: &'b mut Vec<u8>) -> Value<'b> {
-        let (notation, mut cells) = (self.schema.notation, [0; 625]);
+        let (notation, mut cells) = (self.schema.notation, [0; Shape::MAX_CELLS]);
         let cells = &mut cells[..notation.shape.cells()];
         buffer.clear();
         let replaced = at.and_then(|at| Some((at, self.replacement(at)?))).map(|(at, (board, place))| {

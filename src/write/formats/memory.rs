@@ -133,7 +133,7 @@ impl BoardCopier {
         cells.reserve(self.rows.len() * self.size);
         for board in self.rows.clone().map(board) {
             is_present.push(board.is_some());
-            let board = board.unwrap_or(&[0; 625][..self.size]);
+            let board = board.unwrap_or(&[0; Shape::MAX_CELLS][..self.size]);
             prefetch_beyond(board, 0);
             prefetch_beyond(&cells, cells.len());
             // A copy of known length needs no call.

@@ -15,6 +15,7 @@ use super::pandas::RangeIndex;
 use super::schema::OutputSchema;
 use crate::error::Cause;
 use crate::escape::{decode, printable};
+use crate::grid::Shape;
 use crate::table::arrow::{add_row_sizes, as_views, gather, item_of, map_type};
 use crate::table::{Batch, Column, Kind, NO_NUMBER, Place, Results, Rows};
 use crate::write::Piece;
@@ -172,7 +173,7 @@ impl Part<'_> {
         let shape = self.batch.shape();
         let (mut cells, mut nulls) = (Vec::new(), NullBufferBuilder::new(self.rows.len()));
         for board in boards {
-            cells.extend_from_slice(board.unwrap_or(&[0; 625][..shape.cells()]));
+            cells.extend_from_slice(board.unwrap_or(&[0; Shape::MAX_CELLS][..shape.cells()]));
             nulls.append(board.is_some());
         }
         let list = |items: ArrayRef, length: usize, nulls| -> Result<ArrayRef, Cause> {
