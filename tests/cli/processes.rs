@@ -7,13 +7,17 @@ use std::sync::mpsc;
 use crate::samples::*;
 use crate::support::*;
 
+fn send(signal: &str, child: &Child) {
+    assert!(Command::new("kill").args([signal, &child.id().to_string()]).status().unwrap().success());
+}
+
 /// Starts a command that replaces `out`, and signals it once its temporary file is there.
 fn interrupt(folder: &Folder, arguments: &str, signal: &str) -> Option<i32> {
     folder.write("out", "old");
     let before = folder.names().len();
     let mut child: Child = folder.spawn(&format!("{arguments} -o out"));
     wait_until(|| folder.names().len() > before);
-    assert!(Command::new("kill").args([signal, &child.id().to_string()]).status().unwrap().success());
+    send(signal, &child);
     // Standard input stays open until it has ended.
     wait_until(|| child.try_wait().unwrap().is_some());
     assert_eq!(folder.read("out"), "old");
@@ -29,6 +33,35 @@ fn a_signal_ends_a_blocked_read_or_a_search_and_leaves_nothing_behind() {
             assert_eq!(interrupt(&folder, arguments, signal), Some(130), "{arguments} {signal}");
             assert_eq!(folder.names(), ["fifo", "in", "out"]);
         }
+    }
+}
+
+/// Starts `solve -o out` through `env`, which sets what a signal does at the start, whatever it does
+/// to the tests. Then it sends that signal.
+#[cfg(target_os = "linux")]
+fn signalled(folder: &Folder, handling: &str, signal: &str) -> Child {
+    let mut command = Command::new("env");
+    command.arg(format!("--{handling}-signal={signal}")).arg(env!("CARGO_BIN_EXE_sudomill"));
+    command.args(["solve", "-q", "-o", "out"]).current_dir(folder.path(""));
+    let child = command.stdin(std::process::Stdio::piped()).spawn().unwrap();
+    wait_until(|| !folder.names().is_empty());
+    send(&format!("-{signal}"), &child);
+    child
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_hangup_or_a_quit_leaves_nothing_behind_unless_it_is_ignored() {
+    for signal in ["HUP", "QUIT"] {
+        let folder = Folder::new();
+        let mut child = signalled(&folder, "default", signal);
+        wait_until(|| child.try_wait().unwrap().is_some());
+        assert_eq!((Run::of(child).status, folder.names()), (Some(130), vec![]), "{signal}");
+
+        let mut child = signalled(&folder, "ignore", signal);
+        child.stdin.take().unwrap().write_all(puzzle_lines(2000).as_bytes()).unwrap();
+        Run::of(child).gives(0, "");
+        assert_eq!(folder.read("out").lines().count(), 2000);
     }
 }
 

@@ -1,4 +1,4 @@
-//! Ending promptly and cleanly on Ctrl-C and SIGTERM.
+//! Ending promptly and cleanly on Ctrl-C, SIGTERM, SIGHUP and SIGQUIT.
 
 use super::{INTERRUPTED, console};
 
@@ -9,19 +9,29 @@ fn interrupted() -> ! {
     std::process::exit(INTERRUPTED.into())
 }
 
-/// SIGHUP is left alone, so that `nohup` keeps working.
 #[cfg(unix)]
 pub fn watch() -> anyhow::Result<()> {
-    use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
 
+    // `nohup` has us ignore the first, and a script does so with the second for a job in the background.
+    let ignored = ignored_signals().unwrap_or(1 << (SIGHUP - 1));
+    let heeded = [SIGHUP, SIGQUIT].into_iter().filter(|signal| ignored >> (signal - 1) & 1 == 0);
     // Catching SIGXFSZ turns a file size limit into a write error, like a full disk.
-    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGXFSZ])?;
+    let mut signals = signal_hook::iterator::Signals::new(heeded.chain([SIGINT, SIGTERM, SIGXFSZ]))?;
     std::thread::Builder::new().spawn(move || {
         if signals.forever().any(|signal| signal != SIGXFSZ) {
             interrupted();
         }
     })?;
     Ok(())
+}
+
+/// A bit for each, from signal 1 up. Only Linux tells this without an unsafe call.
+#[cfg(unix)]
+fn ignored_signals() -> Option<u128> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?;
+    u128::from_str_radix(mask.trim(), 16).ok()
 }
 
 #[cfg(not(unix))]
