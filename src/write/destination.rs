@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::compress::without_compression;
 use super::encoder::{Carries, Encoder, Halves};
 use super::formats::{memory, records, unwritten_extension};
 use super::header::Header;
@@ -29,6 +30,7 @@ impl Destination {
             )));
         }
         let by_extension = output.path().map(Format::for_path).unwrap_or_default();
+        refuse_compressed_parquet(output, asked.unwrap_or(by_extension))?;
         Ok(Destination {
             content,
             sink: Sink::open(output, threads)?,
@@ -73,6 +75,8 @@ impl Destination {
         }
         let halves = match format {
             Some(format) => {
+                // Only now is it known what becomes of copied records.
+                refuse_compressed_parquet(&self.sink.output, format)?;
                 let sources = if is_copy { &sources[..sources.len().min(1)] } else { sources };
                 let mut header = Header::new(self.content, sources);
                 header.for_spreadsheet = self.for_spreadsheet;
@@ -104,6 +108,20 @@ impl Destination {
             _ if is_text => None,
             _ => Some(Format::Parquet),
         })
+    }
+}
+
+/// Parquet is read from its end, so no reader takes it from a compressed stream.
+fn refuse_compressed_parquet(output: &Output, format: Format) -> Result<()> {
+    match output.path() {
+        Some(path) if format == Format::Parquet && without_compression(path) != path => {
+            Err(Error::usage(format_args!(
+                "cannot write {}: it would be Parquet, which compresses its own pages and cannot be compressed \
+                 whole; end the name in .parquet, or choose another format",
+                output.name()
+            )))
+        }
+        _ => Ok(()),
     }
 }
 

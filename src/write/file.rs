@@ -62,8 +62,7 @@ impl OutputFile {
             .suffix(".tmp")
             .make_in(folder_of(&target), create)?;
         if let Some(existing) = existing {
-            // Some file systems have no permissions to set.
-            _ = temporary.as_file().set_permissions(existing.permissions());
+            inherit_access(temporary.as_file(), &existing);
         }
         let (file, temporary) = temporary.keep()?;
         unfinished.push(temporary.clone());
@@ -101,6 +100,29 @@ impl Drop for OutputFile {
             unfinished.retain(|path| path != temporary);
         }
     }
+}
+
+/// Gives a file the owner, group and permissions of the one that it replaces, as far as we may and
+/// the file system has them.
+#[cfg(unix)]
+fn inherit_access(file: &File, replaced: &Metadata) {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
+
+    // Setuid and setgid were granted to the old content.
+    let mut mode = replaced.mode() & 0o777;
+    _ = fchown(file, None, Some(replaced.gid()));
+    if file.metadata().is_ok_and(|new| new.gid() != replaced.gid()) {
+        // Our own group gets no more than it had as part of everybody else.
+        mode &= 0o707 | (mode & 0o007) << 3;
+    }
+    _ = file.set_permissions(fs::Permissions::from_mode(mode));
+    // Last, because only the owner may do the rest.
+    _ = fchown(file, Some(replaced.uid()), None);
+}
+
+#[cfg(not(unix))]
+fn inherit_access(file: &File, replaced: &Metadata) {
+    _ = file.set_permissions(replaced.permissions());
 }
 
 fn folder_of(path: &Path) -> &Path {

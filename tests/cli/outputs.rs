@@ -1,7 +1,7 @@
 //! Output files appear complete or not at all.
 
 use std::fs::{self, File, Permissions};
-use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
+use std::os::unix::fs::{FileTypeExt, MetadataExt, PermissionsExt, chown, symlink};
 
 use crate::samples::*;
 use crate::support::*;
@@ -26,6 +26,55 @@ fn a_new_file_has_the_usual_permissions_and_a_replaced_one_keeps_its_own() {
     folder.run("convert in -o out").gives(0, "");
     assert_eq!((mode("out"), folder.read("out")), (0o640, puzzle_lines(1)));
     assert_eq!(folder.names(), ["in", "out"]);
+}
+
+#[test]
+fn a_replaced_file_keeps_its_owner_and_group_but_no_special_bits() {
+    let folder = Folder::with(PUZZLE);
+    folder.write("out", "old");
+    // Only root may give a file away. For anybody else, it stays their own.
+    _ = chown(folder.path("out"), Some(1234), Some(5678));
+    fs::set_permissions(folder.path("out"), Permissions::from_mode(0o6750)).unwrap();
+    let old = fs::metadata(folder.path("out")).unwrap();
+    folder.run("solve in -o out").gives(0, "");
+    let new = fs::metadata(folder.path("out")).unwrap();
+    assert_eq!((new.uid(), new.gid(), new.mode() & 0o7777), (old.uid(), old.gid(), 0o750));
+    assert_eq!(folder.read("out"), solution_lines(1));
+}
+
+#[test]
+fn parquet_under_a_compressed_name_is_refused_before_any_input_is_read() {
+    let folder = Folder::new();
+    // Nobody ever writes to it.
+    folder.make_fifo("in");
+    for arguments in [
+        "solve in -o x.parquet.gz",
+        "solve in -o x.PARQUET.zst",
+        "convert in -o x.pq.zip",
+        "solve in --format parquet -o x.gz",
+        "verify in --keep x.parquet.zstd",
+        "verify in -o findings --rejects x.parquet.gz",
+        "dedupe in -o x.pq.gz",
+        "generate --count 1 -o x.parquet.gz",
+    ] {
+        folder.run(arguments).gives(2, "").says("cannot write x.").says("cannot be compressed whole");
+        assert_eq!(folder.names(), ["in"]);
+    }
+}
+
+#[test]
+#[cfg(feature = "parquet")]
+fn typed_records_go_to_a_compressed_name_only_in_another_format() {
+    let folder = Folder::with(puzzle_lines(3));
+    folder.run("convert in -o in.parquet").gives(0, "");
+    for arguments in ["verify in.parquet --keep x.gz", "dedupe in.parquet -o x.txt.zip"] {
+        folder.run(arguments).fails("cannot be compressed whole");
+        assert_eq!(folder.names(), ["in", "in.parquet"]);
+    }
+    for name in ["x.csv.gz", "x.npy.zst"] {
+        folder.run(&format!("verify in.parquet --keep {name}")).gives(0, "");
+        folder.run(&format!("convert {name}")).gives(0, &puzzle_lines(3));
+    }
 }
 
 #[test]
