@@ -69,6 +69,7 @@ impl Job for Score {
         let Ok((prediction_column, group_column)) = self.columns(&batch.source) else { return Ok(scores) };
         work.search(batch, 2);
         work.log.count_answers(batch, work.answers);
+        work.log.note_unsolved(batch, work.answers, &[Status::GaveUp]);
         let [mut prediction, mut supplied] = [(); 2].map(|()| vec![0; batch.shape().cells()]);
         let mut grade_of = |record: usize, index: usize| {
             let (puzzle, fields) = (batch.puzzles().get(index), batch.fields(record));
