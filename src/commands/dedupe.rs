@@ -11,7 +11,7 @@ use crate::names::named_enum;
 use crate::read::Input;
 use crate::run::{Coverage, Job, Key, Keyed, MAIN, Plan, Reporting, Seen, Turn, Work};
 use crate::solver::{Answers, Status};
-use crate::stats::{Fact, Figures, Stats};
+use crate::stats::{Fact, Figures, Finding, Stats};
 use crate::table::{Batch, Content};
 use crate::units::{counted, grouped, percent};
 
@@ -31,7 +31,7 @@ named_enum! {
         #[default]
         Symmetry = "symmetry",
         /// The same solution up to symmetry and relabelling. A puzzle without exactly one solution
-        /// is compared by symmetry.
+        /// is compared by symmetry, and so is one on which the solver gives up, which is reported.
         Solution = "solution",
     }
 }
@@ -74,6 +74,7 @@ impl Job for Dedupe {
             } else {
                 Reporting::First("repeats or bad records")
             },
+            fails_on: &[Finding::Malformed, Finding::GaveUp],
             needs_all_records: Some("dedupe"),
             ..Plan::new("dedupe", Content::Records)
         }
@@ -82,6 +83,9 @@ impl Job for Dedupe {
     fn process(&self, batch: &Arc<Batch>, work: &mut Work<'_>) -> Result<Self::Part> {
         if self.by == Sameness::Solution {
             work.search(batch, 2);
+            work.log.count_answers(batch, work.answers);
+            // Such a puzzle is compared by symmetry, so it may be kept although it repeats a solution.
+            work.log.note_unsolved(batch, work.answers, &[Status::GaveUp]);
         }
         let (mut canon, mut form) = (Canon::default(), vec![0; batch.shape().cells()]);
         let keys = work.log.solving(|| {

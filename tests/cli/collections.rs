@@ -80,6 +80,32 @@ fn each_kind_of_sameness_drops_more() {
 }
 
 #[test]
+fn every_command_reports_what_it_could_not_decide() {
+    let (open, folder) = (".".repeat(81), Folder::with(format!("{SOLUTION}\n{}\n", ".".repeat(81))));
+    folder
+        .run("dedupe in --by solution --max-guesses 1")
+        .gives(1, &folder.read("in"))
+        .says("in:2: gave-up: undecided after")
+        .says("1 gave-up");
+    folder.write("solved", SOLUTION);
+    folder.run("dedupe solved --against in --by solution --max-guesses 1").gives(1, "").says("in:2: gave-up");
+    folder.run("count in --max-guesses 1").says("in:2: gave-up");
+
+    folder.write("answers", format!("puzzle,answer\n{open},{SOLUTION}\n"));
+    folder
+        .run("score answers --prediction-column answer --max-guesses 1")
+        .gives(0, "correct\n")
+        .says("answers:2: gave-up");
+
+    // Some of these are proved unique without a guess, but none is proved minimal so.
+    let findings = run("verify --minimal --max-guesses 0", lines(&distinct()[..50])).stdout;
+    assert!(
+        findings.lines().count() == 50 && findings.contains("undecided whether it is minimal"),
+        "{findings}"
+    );
+}
+
+#[test]
 fn against_drops_what_other_files_have_and_keeps_the_layout() {
     let [a, b, c] = [0, 1, 2].map(|at| distinct()[at]);
     let rows = format!("q;n\r\n{};1\r\n{b};\"x;y\"\r\nbroken;3\r\n{b};4\r\n{c};5\r\n", disguised(a));
