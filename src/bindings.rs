@@ -2,12 +2,13 @@
 
 use crate::error::Result;
 use crate::grid::Shape;
-use crate::jobs::{self, Input, Records, Settings, Shard, Summary, Table, Task};
+use crate::jobs::{self, Input, ReadOptions, Records, Settings, Shard, Summary, Table, Task};
 #[cfg(feature = "parquet")]
 pub use crate::read::ArrowColumn;
 use crate::read::{MemoryColumn, Reader, list_files};
 pub use crate::report::merge::merge_json;
-use crate::table::{Kind, Value};
+use crate::table::{Content, Kind, Value};
+use crate::write::Destination;
 pub use crate::write::Values;
 
 /// A value for each record, as another language holds them.
@@ -106,7 +107,12 @@ pub fn data_files(inputs: &[Input]) -> Result<Vec<std::path::PathBuf>> {
     Ok(list_files(inputs)?.iter().filter_map(|listed| listed.input.path().map(Into::into)).collect())
 }
 
-/// So many shards of the inputs, each knowing where it starts and ends. It reads plain files once.
-pub fn plan_shards(settings: &Settings, count: u32) -> Result<Vec<Shard>> {
-    Reader::new(&settings.inputs, &settings.read, &settings.solver.cancel)?.plan_shards(count)
+/// So many shards of the inputs, each knowing where it starts and ends and where to find the
+/// output's columns. It reads each file once at most.
+pub fn plan_shards(task: &Task, settings: &Settings, count: u32) -> Result<Vec<Shard>> {
+    // Findings have columns of their own.
+    let carries_fields = !matches!(task, Task::Verify(_))
+        && Destination::may_carry_fields(&settings.output, Content::Each(&[]), settings.format);
+    let options = ReadOptions { carries_fields, ..settings.read.clone() };
+    Reader::new(&settings.inputs, &options, &settings.solver.cancel)?.plan_shards(count)
 }

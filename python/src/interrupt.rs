@@ -10,15 +10,29 @@ use sudomill::jobs::{Error, ErrorKind, Settings};
 
 const SIGNAL_POLL: Duration = Duration::from_millis(50);
 
-/// Python runs signal handlers only on its main thread, so the job gets another and this one watches.
-/// No thread outlives the call, which is what keeps a later fork safe.
 pub fn interruptibly<T: Send>(
     py: Python<'_>,
+    settings: Settings,
+    job: impl FnOnce(&Settings) -> Result<T, Error> + Send,
+) -> PyResult<T> {
+    polling(py, settings, None, job)
+}
+
+/// Python runs signal handlers only on its main thread, so the job gets another and this one watches.
+/// A caller on any other thread can end the job by raising from `poll`.
+/// No thread outlives the call, which is what keeps a later fork safe.
+pub fn polling<T: Send>(
+    py: Python<'_>,
     mut settings: Settings,
+    poll: Option<Py<PyAny>>,
     job: impl FnOnce(&Settings) -> Result<T, Error> + Send,
 ) -> PyResult<T> {
     let cancel = Cancel::new();
     settings.solver = settings.solver.cancel_with(cancel.clone());
+    let check = |py: Python<'_>| {
+        py.check_signals()?;
+        poll.iter().try_for_each(|poll| poll.call0(py).map(drop))
+    };
     py.detach(|| {
         std::thread::scope(|scope| {
             let (running, ended) = channel::<()>();
@@ -27,10 +41,10 @@ pub fn interruptibly<T: Send>(
                 job(&settings)
             });
             while ended.recv_timeout(SIGNAL_POLL) == Err(RecvTimeoutError::Timeout) {
-                if let Err(signal) = Python::attach(|py| py.check_signals()) {
+                if let Err(raised) = Python::attach(check) {
                     cancel.cancel();
                     _ = worker.join();
-                    return Err(signal);
+                    return Err(raised);
                 }
             }
             worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).map_err(to_exception)

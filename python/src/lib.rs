@@ -17,7 +17,7 @@ use pyo3::prelude::*;
 use sudomill::jobs::{self, Input, Observer};
 use sudomill::{bindings, report};
 
-use self::interrupt::{interruptibly, to_exception};
+use self::interrupt::{polling, to_exception};
 use self::request::Request;
 
 #[derive(Default)]
@@ -36,20 +36,22 @@ fn data_files(paths: Vec<PathBuf>) -> PyResult<Vec<OsString>> {
     Ok(bindings::data_files(&inputs).map_err(to_exception)?.into_iter().map(Into::into).collect())
 }
 
-/// Runs a job on files. Returns its summary and its messages.
+/// Runs a job on files. Returns its summary and its messages. What `poll` raises ends the job.
 #[pyfunction]
-fn run_on_files(py: Python<'_>, request: &str) -> PyResult<(String, Vec<String>)> {
+#[pyo3(signature = (request, poll=None))]
+fn run_on_files(py: Python<'_>, request: &str, poll: Option<Py<PyAny>>) -> PyResult<(String, Vec<String>)> {
     let (task, settings) = Request::parse(request)?.into_job()?;
     let mut messages = Messages::default();
-    let summary = interruptibly(py, settings, |settings| jobs::run(&task, settings, &mut messages))?;
+    let summary = polling(py, settings, poll, |settings| jobs::run(&task, settings, &mut messages))?;
     Ok((report::json(&summary), messages.0))
 }
 
 /// A description of each of `count` shards, for `run_on_files`.
 #[pyfunction]
-fn plan_shards(py: Python<'_>, request: &str, count: u32) -> PyResult<Vec<String>> {
-    let (_, settings) = Request::parse(request)?.into_job()?;
-    let shards = interruptibly(py, settings, |settings| bindings::plan_shards(settings, count))?;
+#[pyo3(signature = (request, count, poll=None))]
+fn plan_shards(py: Python<'_>, request: &str, count: u32, poll: Option<Py<PyAny>>) -> PyResult<Vec<String>> {
+    let (task, settings) = Request::parse(request)?.into_job()?;
+    let shards = polling(py, settings, poll, |settings| bindings::plan_shards(&task, settings, count))?;
     shards.iter().map(|shard| serde_json::to_string(shard).map_err(request::invalid)).collect()
 }
 

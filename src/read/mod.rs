@@ -3,9 +3,11 @@
 //! The [`Reader`] opens each input, finds its layout and cuts it into [`Chunk`]s of whole records.
 //! Workers decode those into batches.
 
+mod archive;
 mod chunk;
 mod chunker;
 mod columns;
+mod decompress;
 mod detect;
 mod directory;
 mod fields;
@@ -26,6 +28,7 @@ mod stream;
 mod tests;
 #[cfg_attr(not(feature = "parquet"), path = "typed/absent.rs")]
 mod typed;
+mod watch;
 
 pub(crate) use self::chunk::{Chunk, Cutter, Decode, Decoded, Request};
 pub(crate) use self::directory::list_files;

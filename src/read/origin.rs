@@ -3,12 +3,15 @@
 use std::fs::{self, File};
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
 
-use zip::ZipArchive;
-
-use super::stream::{Named, Stream, Wrapping};
+use super::archive::{self, Member};
+use super::directory::Listed;
+use super::signature::TYPED_LENGTH;
+use super::stream::{Stream, Wrapping};
+use super::watch::Watch;
+use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::escape::printable;
 
@@ -79,18 +82,49 @@ impl Input {
         }
     }
 
-    /// The number of stored bytes, if it is known. Fails if a file is missing or cannot be read.
-    pub(super) fn size(&self) -> Result<Option<u64>> {
-        let size = || match (self, self.metadata()?) {
-            (Input::Bytes { bytes, .. }, _) => Ok(Some(bytes.len() as u64)),
-            (Input::Stdin, Some(metadata)) if metadata.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
-            (Input::Path(path) | Input::Renamed { path, .. }, Some(metadata)) if metadata.is_file() => {
-                File::open(path).map(|_| Some(metadata.len()))
+    /// The metadata of a regular file, and `None` for anything else. Fails if it is missing or cannot be read.
+    pub(super) fn examine(&self) -> Result<Option<fs::Metadata>> {
+        let examine = || match (self.path(), self.metadata()?) {
+            (None, Some(metadata)) if metadata.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+            (Some(path), Some(metadata)) if metadata.is_file() => {
+                check_readable(path).map(|()| Some(metadata))
             }
-            (_, metadata) => Ok(metadata.filter(fs::Metadata::is_file).map(|metadata| metadata.len())),
+            (_, metadata) => Ok(metadata.filter(fs::Metadata::is_file)),
         };
-        size().map_err(|cause| Error::io("read", self.name(), cause))
+        examine().map_err(|cause| Error::io("read", self.name(), cause))
     }
+
+    /// For a regular file.
+    fn open_file(&self) -> io::Result<File> {
+        match self.path() {
+            Some(path) => File::open(path),
+            None => stdin_as_file().ok_or(io::ErrorKind::NotFound.into()),
+        }
+    }
+
+    /// For anything else.
+    fn stream(&self, consumed: Arc<AtomicU64>) -> io::Result<Stream> {
+        match self.clone() {
+            // Even opening a FIFO can block.
+            Input::Path(path) | Input::Renamed { path, .. } => {
+                Stream::pumped(true, |pump| pump.drain(Counted(File::open(path)?, consumed)))
+            }
+            Input::Stdin => Stream::pumped(true, |pump| pump.drain(Counted(io::stdin(), consumed))),
+            Input::Bytes { bytes, .. } => {
+                Stream::pumped(false, |pump| pump.drain(Counted(Cursor::new(bytes), consumed)))
+            }
+            Input::Puzzle(text) => Stream::pumped(false, move |pump| pump.drain(text.as_bytes())),
+        }
+    }
+}
+
+/// Every shard asks this of every input, and on remote storage opening a file may fetch it.
+fn check_readable(path: &Path) -> io::Result<()> {
+    #[cfg(unix)]
+    if rustix::fs::access(path, rustix::fs::Access::READ_OK).is_ok() {
+        return Ok(());
+    }
+    File::open(path).map(drop)
 }
 
 fn stdin_as_file() -> Option<File> {
@@ -101,7 +135,7 @@ fn stdin_as_file() -> Option<File> {
 }
 
 /// A reader that adds what it reads to a shared count, for the progress bar.
-pub(super) struct Counted<R>(R, Arc<AtomicU64>);
+pub(super) struct Counted<R>(pub R, pub Arc<AtomicU64>);
 
 impl<R: Read> Read for Counted<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
@@ -117,96 +151,91 @@ impl<R: Seek> Seek for Counted<R> {
 
 /// One text to read, or an archive of them.
 pub(super) enum Origin {
-    Input(Input),
-    Member { name: String, archive: Arc<Mutex<ZipArchive<Counted<File>>>>, index: usize },
+    Input(Arc<Listed>),
+    Member(Box<Member>),
 }
 
 pub(super) enum Opened {
-    Stream(Stream),
+    /// With its first bytes, which have been taken from it.
+    Stream(Stream, Vec<u8>),
     Parquet(File),
     /// A zip archive of nothing but NumPy arrays.
     Npz(File),
-    Archive(Vec<Origin>),
+    Archive(Vec<Member>),
+    /// What it is instead, and what to do with it.
+    Foreign(&'static str),
 }
 
 impl Origin {
     pub fn name(&self) -> String {
         match self {
-            Origin::Input(input) => input.name(),
-            Origin::Member { name, .. } => name.clone(),
+            Origin::Input(listed) => listed.input.name(),
+            Origin::Member(member) => member.name.clone(),
         }
     }
 
-    /// Pumped streams add the stored bytes that they consume to `consumed`.
-    pub fn open(&self, consumed: &Arc<AtomicU64>) -> Result<Opened> {
-        self.try_open(consumed.clone()).map_err(|cause| Error::io("read", self.name(), cause))
+    pub fn is_single_puzzle(&self) -> bool {
+        matches!(self, Origin::Input(listed) if matches!(listed.input, Input::Puzzle(_)))
     }
 
-    fn try_open(&self, consumed: Arc<AtomicU64>) -> io::Result<Opened> {
-        let input = match self {
-            Origin::Input(input) => input.clone(),
-            Origin::Member { archive, index, .. } => {
-                let (archive, index) = (archive.clone(), *index);
-                let stream = Stream::pumped(false, move |pump| {
-                    let mut archive = archive.lock().unwrap_or_else(PoisonError::into_inner);
-                    pump.drain(Named("zip", archive.by_index(index)?))
-                });
-                return stream.map(Opened::Stream);
-            }
+    /// Pumped streams add the stored bytes that they consume to `consumed`. Files are added to `watch`.
+    pub fn open(&self, consumed: &Arc<AtomicU64>, watch: &mut Watch, stop: &Cancel) -> Result<Opened> {
+        let failed = |cause| Error::io("read", self.name(), cause);
+        let opener = Opener { origin: self, consumed, stop };
+        let opened = match self {
+            Origin::Input(listed) => match &listed.metadata {
+                Some(at_start) => {
+                    let file = listed.input.open_file().map_err(failed)?;
+                    watch.add(&listed.input, at_start, &file)?;
+                    opener.open_file(file)
+                }
+                None => listed.input.stream(consumed.clone()).and_then(|stream| opener.open_stream(stream)),
+            },
+            Origin::Member(member) => member.stream().and_then(|stream| opener.open_stream(stream)),
         };
-        let is_file = input.metadata()?.is_some_and(|metadata| metadata.is_file());
-        let stream = match input {
-            Input::Path(path) | Input::Renamed { path, .. } if is_file => {
-                return self.open_file(File::open(path)?, consumed);
-            }
-            Input::Stdin if is_file => {
-                return self.open_file(stdin_as_file().ok_or(io::ErrorKind::NotFound)?, consumed);
-            }
-            // Even opening a FIFO can block.
-            Input::Path(path) | Input::Renamed { path, .. } => {
-                Stream::pumped(true, |pump| pump.drain(Counted(File::open(path)?, consumed)))
-            }
-            Input::Stdin => Stream::pumped(true, |pump| pump.drain(Counted(io::stdin(), consumed))),
-            Input::Bytes { bytes, .. } => {
-                Stream::pumped(false, |pump| pump.drain(Counted(Cursor::new(bytes), consumed)))
-            }
-            Input::Puzzle(text) => Stream::pumped(false, move |pump| pump.drain(text.as_bytes())),
-        };
-        stream.map(Opened::Stream)
+        stop.check().and(opened.map_err(failed))
     }
+}
 
-    fn open_file(&self, mut file: File, consumed: Arc<AtomicU64>) -> io::Result<Opened> {
+struct Opener<'a> {
+    origin: &'a Origin,
+    consumed: &'a Arc<AtomicU64>,
+    stop: &'a Cancel,
+}
+
+impl Opener<'_> {
+    fn open_file(&self, mut file: File) -> io::Result<Opened> {
         let (wrapping, magic) = Wrapping::sniff(&mut file)?;
         file.seek_relative(-(magic.len() as i64))?;
+        let consumed = self.consumed.clone();
         match wrapping {
-            Wrapping::None => Ok(Opened::Stream(Stream::File(file.take(u64::MAX)))),
+            Wrapping::None => self.open_stream(Stream::File(file.take(u64::MAX))),
             Wrapping::Parquet => Ok(Opened::Parquet(file)),
-            Wrapping::Zip => self.open_archive(file, consumed),
-            _ => Stream::pumped(false, |pump| pump.drain(Counted(file, consumed))).map(Opened::Stream),
+            Wrapping::Zip => {
+                let depth = if let Origin::Member(member) = self.origin { member.depth } else { 0 };
+                archive::open(&self.origin.name(), file, depth, consumed)
+            }
+            _ => self.open_stream(Stream::pumped(false, |pump| pump.drain(Counted(file, consumed)))?),
         }
     }
 
-    fn open_archive(&self, file: File, consumed: Arc<AtomicU64>) -> io::Result<Opened> {
-        let refuse = |cause: String| io::Error::new(io::ErrorKind::InvalidData, cause);
-        let damaged = |cause| refuse(format!("the zip data is truncated or damaged: {cause}"));
-        let archive = ZipArchive::new(Counted(file, consumed)).map_err(damaged)?;
-        let names = (0..archive.len())
-            .filter_map(|index| Some(archive.name_for_index(index)?.map(|name| (index, name.into_owned()))));
-        let mut members: Vec<(usize, String)> = names.collect::<Result<_, _>>().map_err(damaged)?;
-        if members.iter().any(|(_, name)| name == "[Content_Types].xml" || name == "META-INF/manifest.xml") {
-            return Err(refuse("it is a spreadsheet or another office document; save it as CSV".into()));
-        }
-        members.retain(|(_, name)| !name.ends_with('/') && !name.starts_with("__MACOSX/"));
-        if !members.is_empty()
-            && members.iter().all(|(_, name)| name.ends_with(".npy") && !name.contains('/'))
-        {
-            return Ok(Opened::Npz(archive.into_inner().0));
-        }
-        let archive = Arc::new(Mutex::new(archive));
-        let member = |(index, name): (usize, String)| {
-            let name = format!("{}/{}", self.name(), printable(&name));
-            Origin::Member { name, archive: archive.clone(), index }
+    fn open_stream(&self, mut stream: Stream) -> io::Result<Opened> {
+        let head = stream.head(TYPED_LENGTH, self.stop)?;
+        // These two are read from their end.
+        let what = match Wrapping::of(&head) {
+            Wrapping::Zip => "a zip archive",
+            Wrapping::Parquet => "Parquet",
+            _ => return Ok(Opened::Stream(stream, head)),
         };
-        Ok(Opened::Archive(members.into_iter().map(member).collect()))
+        if let Origin::Input(_) = self.origin {
+            let cause =
+                format!("it is {what}, which can be read only as a file of its own; unpack or save it first");
+            return Err(io::Error::new(io::ErrorKind::InvalidData, cause));
+        }
+        let file = stream.spool(head, self.stop)?;
+        // Reading the copy counts its bytes again.
+        let length = file.metadata()?.len();
+        self.consumed.fetch_sub(length.min(self.consumed.load(Ordering::Relaxed)), Ordering::Relaxed);
+        self.open_file(file)
     }
 }

@@ -28,6 +28,9 @@ pub struct Shard {
     pub(crate) count: u32,
     /// Cuts that are known already, which saves scanning a file up to them.
     pub(crate) cuts: Vec<Cut>,
+    /// With one, it need not look into every input to find the columns of an output.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) survey: Option<Survey>,
 }
 
 /// A shard as it was stored, which may be no part of anything.
@@ -36,14 +39,15 @@ struct Unchecked {
     number: u32,
     count: u32,
     cuts: Vec<Cut>,
+    survey: Option<Survey>,
 }
 
 impl TryFrom<Unchecked> for Shard {
     type Error = Error;
 
-    fn try_from(Unchecked { number, count, cuts }: Unchecked) -> Result<Shard, Error> {
+    fn try_from(Unchecked { number, count, cuts, survey }: Unchecked) -> Result<Shard, Error> {
         let shard = Shard::new(number, count).ok_or_else(no_such_shard)?;
-        Ok(Shard { cuts, ..shard })
+        Ok(Shard { cuts, survey, ..shard })
     }
 }
 
@@ -61,10 +65,19 @@ pub(crate) struct Cut {
     pub lines_before: u64,
 }
 
+/// Where to find the columns of all the inputs.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Survey {
+    /// The numbers of some inputs, to whose columns the others add nothing.
+    pub samples: Vec<usize>,
+    /// All sources with records have the same columns, so a shard can go by its own first.
+    pub any_will_do: bool,
+}
+
 impl Shard {
     /// Part `number` of `count`, counting from 1. `None` if there is no such part.
     pub fn new(number: u32, count: u32) -> Option<Shard> {
-        (1..=count).contains(&number).then_some(Shard { number, count, cuts: Vec::new() })
+        (1..=count).contains(&number).then_some(Shard { number, count, cuts: Vec::new(), survey: None })
     }
 
     /// Its part of so many bytes. The last is open-ended, so that it takes in empty files at the end.

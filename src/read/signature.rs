@@ -23,14 +23,17 @@ pub(super) fn typed_kind(start: &[u8]) -> Option<Typed> {
 
 /// Containers that are not read. Some hold puzzles as plain text, and would be misread as lines.
 /// For each: where its signature is, and what to tell of it.
-const FOREIGN: [(usize, &[u8], &str); 6] = [
+const FOREIGN: [(usize, &[u8], &str); 8] = [
     (257, b"ustar\0", TAR),
     (257, b"ustar  \0", TAR),
     (0, b"\x80\x04\x95", PICKLE),
     (0, b"\x80\x05\x95", PICKLE),
     (0, b"\x89HDF\r\n", "an HDF5 file; save it as Parquet or CSV"),
     (0, b"SQLite format 3\0", "an SQLite database; export it as CSV"),
+    (0, b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1", OFFICE_DOCUMENT),
+    (0, b"%PDF-", "a PDF document; save its puzzles as text"),
 ];
+pub(super) const OFFICE_DOCUMENT: &str = "a spreadsheet or another office document; save it as CSV";
 const TAR: &str = "a tar archive; unpack it first";
 const PICKLE: &str = "a Python pickle; save it as Parquet or CSV";
 

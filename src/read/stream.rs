@@ -1,11 +1,12 @@
 //! An input's bytes, decompressed and in UTF-8 or Latin-1, from a source that may be slow.
 
 use std::fs::File;
-use std::io::{self, Cursor, ErrorKind, Read};
+use std::io::{self, Cursor, ErrorKind, Read, Seek, Write};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
+use super::decompress::{self, Named};
 use super::line::Rest;
 use crate::cancel::Cancel;
 
@@ -16,6 +17,9 @@ const CANCEL_POLL: Duration = Duration::from_millis(20);
 /// How many layers of compression may be wrapped round the text.
 const MAX_LAYERS: usize = 3;
 
+/// How the few lines start that stand in a Git repository for a large file.
+const LFS_POINTER: &[u8] = b"version https://git-lfs";
+
 /// What the first bytes say about the rest.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Wrapping {
@@ -24,7 +28,10 @@ pub(super) enum Wrapping {
     Zstd,
     Zip,
     Parquet,
-    Utf16 { big_endian: bool },
+    Utf16 {
+        big_endian: bool,
+    },
+    /// Data that may well be puzzles, so that it is never passed over. It says what to do.
     Unsupported(&'static str),
 }
 
@@ -32,7 +39,15 @@ impl Wrapping {
     pub fn sniff(reader: &mut impl Read) -> io::Result<(Wrapping, Vec<u8>)> {
         let mut magic = Vec::new();
         reader.take(4).read_to_end(&mut magic)?;
-        let wrapping = match magic[..] {
+        // A slow writer is not waited for any longer than need be.
+        if magic == LFS_POINTER[..4] {
+            reader.take(LFS_POINTER.len() as u64 - 4).read_to_end(&mut magic)?;
+        }
+        Ok((Wrapping::of(&magic), magic))
+    }
+
+    pub fn of(start: &[u8]) -> Wrapping {
+        match start[..start.len().min(4)] {
             [0x1F, 0x8B, ..] => Wrapping::Gzip,
             [0x28, 0xB5, 0x2F, 0xFD] | [0x50..=0x5F, 0x2A, 0x4D, 0x18] => Wrapping::Zstd,
             [b'P', b'K', 3, 4] | [b'P', b'K', 5, 6] => Wrapping::Zip,
@@ -44,10 +59,19 @@ impl Wrapping {
                 Wrapping::Unsupported("a bzip2 archive; pipe it through `bzip2 -dc`")
             }
             [b'7', b'z', 0xBC, 0xAF] => Wrapping::Unsupported("a 7z archive; unpack it first"),
+            [b'R', b'a', b'r', b'!'] => Wrapping::Unsupported("a RAR archive; unpack it first"),
+            [0x04, 0x22, 0x4D, 0x18] | [0x02, 0x21, 0x4C, 0x18] => {
+                Wrapping::Unsupported("an LZ4 archive; pipe it through `lz4 -dc`")
+            }
+            [b'L', b'Z', b'I', b'P'] => Wrapping::Unsupported("an lzip archive; pipe it through `lzip -dc`"),
+            [0x5D, 0, 0, _] => Wrapping::Unsupported("an LZMA archive; pipe it through `xz -dc`"),
+            [0x1F, 0x9D, ..] => Wrapping::Unsupported("a .Z archive; pipe it through `gzip -dc`"),
             [b'P', b'A', b'R', b'1'] => Wrapping::Parquet,
+            _ if start.starts_with(LFS_POINTER) => {
+                Wrapping::Unsupported("a Git LFS pointer, not the data; fetch that with `git lfs pull`")
+            }
             _ => Wrapping::None,
-        };
-        Ok((wrapping, magic))
+        }
     }
 }
 
@@ -58,35 +82,19 @@ fn unwrap<'a>(mut reader: Box<dyn Read + 'a>) -> io::Result<Box<dyn Read + 'a>> 
         let (wrapping, magic) = Wrapping::sniff(&mut reader)?;
         let whole = Cursor::new(magic).chain(reader);
         reader = match wrapping {
-            Wrapping::None => return Ok(Box::new(whole)),
-            Wrapping::Gzip => Box::new(Named("gzip", flate2::read::MultiGzDecoder::new(whole))),
-            Wrapping::Zstd => Box::new(Named("zstd", zstd::Decoder::new(whole)?)),
+            Wrapping::None | Wrapping::Zip | Wrapping::Parquet => return Ok(Box::new(whole)),
+            Wrapping::Gzip => Box::new(Named("gzip", decompress::gzip(whole)?)),
+            Wrapping::Zstd => Box::new(Named("zstd", decompress::zstd(whole)?)),
             Wrapping::Utf16 { big_endian } => {
                 let encoding = if big_endian { encoding_rs::UTF_16BE } else { encoding_rs::UTF_16LE };
                 return Ok(Box::new(
                     encoding_rs_io::DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(whole),
                 ));
             }
-            Wrapping::Zip => return refuse("a zip archive, which can be read only as a file of its own"),
-            Wrapping::Parquet => return refuse("Parquet, which can be read only as a file of its own"),
             Wrapping::Unsupported(what) => return refuse(what),
         };
     }
     refuse(&format!("compressed more than {MAX_LAYERS} times over"))
-}
-
-/// Says which kind of archive an error comes from.
-pub(super) struct Named<R>(pub &'static str, pub R);
-
-impl<R: Read> Read for Named<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.1.read(buffer).map_err(|cause| match cause.raw_os_error() {
-            Some(_) => cause,
-            None => {
-                io::Error::new(cause.kind(), format!("the {} data is truncated or damaged: {cause}", self.0))
-            }
-        })
-    }
 }
 
 /// The sending end of a [`Stream::Pumped`].
@@ -154,6 +162,16 @@ impl Stream {
         let mut head = Vec::new();
         while self.fill(&mut head, length, CANCEL_POLL, stop)? == Rest::Paused {}
         Ok(head)
+    }
+
+    /// Copies all of it to a file without a name. `head` is what has been taken from it already.
+    pub fn spool(mut self, head: Vec<u8>, stop: &Cancel) -> io::Result<File> {
+        let (mut file, mut block) = (tempfile::tempfile()?, head);
+        while !block.is_empty() {
+            file.write_all(&block)?;
+            block = self.head(BLOCK, stop)?;
+        }
+        file.rewind().map(|()| file)
     }
 
     /// Reads on until `buffer` holds at least `length` bytes, or the input ends. A live source is

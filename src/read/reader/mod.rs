@@ -1,50 +1,46 @@
 //! All the inputs of a job, one after the other.
 
+mod group;
+mod open;
+#[cfg(feature = "unstable-bindings")]
+mod plan;
 mod shares;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use self::group::Group;
+use self::open::Waiting;
 use self::shares::Share;
-use super::chunker::{Chunker, Content};
-use super::directory::{Listed, list_files};
-use super::origin::{Opened, Origin};
-use super::shard::Cut;
-use super::signature::{TYPED_LENGTH, typed_kind};
-use super::stream::Stream;
-use super::{Chunk, Cutter, Input, InputFormat, ReadOptions, Request, typed};
+use super::directory::{Directory, Listed, list_files};
+use super::origin::Origin;
+use super::shard::{Cut, Survey};
+use super::watch::Watch;
+use super::{Chunk, Cutter, Input, ReadOptions, Request};
 use crate::cancel::Cancel;
-use crate::error::{Error, Result};
+use crate::error::{ErrorKind, Result};
 use crate::table::Source;
-
-/// Something to open when its turn comes.
-struct Waiting {
-    origin: Origin,
-    share: Option<Share>,
-    /// Its number among the files of a directory or the members of an archive, and how many they are.
-    among: Option<(usize, usize)>,
-}
 
 type BoxedCutter<'a> = Box<dyn Cutter<'a> + 'a>;
 
 pub(crate) struct Reader<'a> {
-    inputs: Vec<Listed>,
+    inputs: Vec<Arc<Listed>>,
     options: ReadOptions,
     stop: Cancel,
     waiting: VecDeque<Waiting>,
     /// The sources that are open, of which the first is being read.
     opened: VecDeque<BoxedCutter<'a>>,
+    watch: Watch,
     known_cuts: Vec<Cut>,
+    known_survey: Option<Survey>,
     /// That of the next chunk.
     position: u64,
     consumed: Arc<AtomicU64>,
     /// The stored bytes of all that will be read, if they are known.
     pub total: Option<u64>,
-    /// The files of directories and members of archives that hold no puzzles, such as a README.
+    /// Messages on the files of directories and members of archives that hold no puzzles, such as a README.
     pub passed_over: Vec<String>,
-    /// How many of those came in a row, just now.
-    passed_in_a_row: usize,
     /// The inputs that a shard takes whole, because they cannot be split safely.
     unsplit: Vec<String>,
 }
@@ -52,25 +48,45 @@ pub(crate) struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// Fails at once if any of the files is missing or cannot be read.
     pub fn new(inputs: &[Input], options: &ReadOptions, stop: &Cancel) -> Result<Self> {
-        Reader::of_files(list_files(inputs)?, options, stop)
+        Ok(Reader::of_files(list_files(inputs)?.into_iter().map(Arc::new).collect(), options, stop))
     }
 
-    fn of_files(inputs: Vec<Listed>, options: &ReadOptions, stop: &Cancel) -> Result<Self> {
-        let sizes = inputs.iter().map(|listed| listed.input.size()).collect::<Result<Vec<_>>>()?;
-        Ok(Reader {
+    fn of_files(inputs: Vec<Arc<Listed>>, options: &ReadOptions, stop: &Cancel) -> Self {
+        let mut reader = Reader {
+            total: inputs.iter().map(|listed| listed.size()).sum(),
+            inputs,
             options: options.clone(),
             stop: stop.clone(),
-            waiting: inputs.iter().map(|listed| Waiting::for_input(listed, None)).collect(),
-            inputs,
+            waiting: VecDeque::new(),
             opened: VecDeque::new(),
+            watch: Watch::default(),
             known_cuts: Vec::new(),
+            known_survey: None,
             position: 0,
             consumed: Arc::default(),
-            total: sizes.into_iter().sum(),
             passed_over: Vec::new(),
-            passed_in_a_row: 0,
             unsplit: Vec::new(),
-        })
+        };
+        reader.queue((0..reader.inputs.len()).map(|input| (input, None)));
+        reader
+    }
+
+    /// Sets what is to be read: these shares of the inputs with these numbers.
+    fn queue(&mut self, shares: impl Iterator<Item = (usize, Option<Share>)>) {
+        let mut groups = BTreeMap::new();
+        let mut group_of = |directory: Directory| {
+            groups.entry(directory).or_insert_with(|| Group::directory(directory.files)).clone()
+        };
+        let waiting = shares.map(|(input, share)| {
+            let listed = self.inputs[input].clone();
+            Waiting {
+                group: listed.directory.map(&mut group_of),
+                origin: Origin::Input(listed),
+                input,
+                share,
+            }
+        });
+        self.waiting = waiting.collect();
     }
 
     /// Reads one source that is no file. Its chunks' progress adds up to `total`.
@@ -80,7 +96,7 @@ impl<'a> Reader<'a> {
         options: &ReadOptions,
         stop: &Cancel,
     ) -> Result<Self> {
-        Ok(Reader { total, opened: [cutter].into(), ..Reader::of_files(Vec::new(), options, stop)? })
+        Ok(Reader { total, opened: [cutter].into(), ..Reader::of_files(Vec::new(), options, stop) })
     }
 
     /// What it reads, with a directory's files in its place.
@@ -102,89 +118,39 @@ impl<'a> Reader<'a> {
 
     /// Returns whether anything was left to open. That need not have added a source.
     fn open_next(&mut self) -> Result<bool> {
-        let Some(Waiting { origin, share, among }) = self.waiting.pop_front() else { return Ok(false) };
-        let (name, options, share) =
-            (origin.name(), &self.options.clone(), share.filter(|share| !share.is_whole()));
-        let bytes = share.as_ref().map(|share| share.bytes.clone());
-        let passed_before = std::mem::take(&mut self.passed_in_a_row);
-        let mut stream = match origin.open(&self.consumed)? {
-            Opened::Parquet(file) => {
-                self.opened.push_back(typed::open_parquet(name, file, options, bytes)?);
-                return Ok(true);
-            }
-            _ if options.format == InputFormat::Parquet => {
-                return Err(Error::input(name, "it is not a Parquet file"));
-            }
-            Opened::Npz(file) => {
-                if self.takes_whole(&name, share.as_ref()) {
-                    self.opened.extend(typed::open_npz(name, file, options)?);
-                }
-                return Ok(true);
-            }
-            Opened::Archive(members) => {
-                if self.takes_whole(&name, share.as_ref()) {
-                    let count = members.len();
-                    for (at, origin) in members.into_iter().enumerate().rev() {
-                        self.waiting.push_front(Waiting { origin, share: None, among: Some((at, count)) });
-                    }
-                }
-                return Ok(true);
-            }
-            Opened::Stream(stream) => stream,
-        };
-
-        let head = self.head(&mut stream, &name)?;
-        if let Some(kind) = typed_kind(&head) {
-            let is_file = matches!(stream, Stream::File(_));
-            if is_file || self.takes_whole(&name, share.as_ref()) {
-                let bytes = bytes.filter(|_| is_file);
-                self.opened.push_back(typed::open(kind, name, stream, head, options, bytes, &self.stop)?);
-            }
-            return Ok(true);
-        }
-
-        let is_single = matches!(origin, Origin::Input(Input::Puzzle(_)));
-        let mut chunker = Chunker::new(name.clone(), stream, head, is_single, options, &self.stop)?;
-        match (chunker.content, among, share) {
-            (Content::Other | Content::Binary(_), Some((at, count @ 2..)), _) => {
-                self.passed_in_a_row = passed_before.min(at) + 1;
-                if self.passed_in_a_row == count {
-                    let others = match origin {
-                        Origin::Member { .. } => "the archive's other members",
-                        Origin::Input(_) => "the directory's other files",
-                    };
-                    return Err(Error::input(name, format_args!("no puzzle found, here or in {others}")));
-                }
-                self.passed_over.push(name);
-                return Ok(true);
-            }
-            (Content::Binary(kind), ..) => {
-                return Err(Error::input(name, format_args!("no puzzle found: it is {kind}")));
-            }
-            (.., Some(share)) if chunker.can_split() => self.narrow(&mut chunker, &share)?,
-            (.., share) if !self.takes_whole(&name, share.as_ref()) => return Ok(true),
-            _ => {}
-        }
-        self.opened.push_back(Box::new(chunker));
+        let Some(waiting) = self.waiting.pop_front() else { return Ok(false) };
+        let found = self.open(&waiting)?;
+        self.opened.extend(found.into_cutters());
         Ok(true)
     }
 
-    fn head(&self, stream: &mut Stream, name: &str) -> Result<Vec<u8>> {
-        let head = stream.head(TYPED_LENGTH, &self.stop).map_err(|cause| Error::io("read", name, cause))?;
-        self.stop.check().map(|()| head)
-    }
-
-    /// The sources of all the inputs, as far as they can be looked into without using them up.
-    pub fn survey(&self) -> Result<Vec<Arc<Source>>> {
-        let can_reopen = |listed: &&Listed| {
-            !matches!(listed.input, Input::Stdin) && matches!(listed.input.size(), Ok(Some(_)))
+    /// Sources that have the columns of all the inputs, as far as those can be looked into without
+    /// using them up.
+    pub fn survey(&mut self) -> Result<Vec<Arc<Source>>> {
+        if self.known_survey.as_ref().is_some_and(|survey| survey.any_will_do)
+            && let Some(source) = self.peek()?.filter(|source| !source.is_empty)
+        {
+            return Ok(vec![source]);
+        }
+        let mut inputs = match &self.known_survey {
+            Some(survey) => survey.samples.iter().map(|&input| self.inputs[input].clone()).collect(),
+            None => self.inputs.clone(),
         };
-        let inputs = self.inputs.iter().filter(can_reopen).cloned().collect();
-        let (mut reader, mut sources) = (Reader::of_files(inputs, &self.options, &self.stop)?, Vec::new());
+        inputs.retain(|listed| !matches!(listed.input, Input::Stdin) && listed.size().is_some());
+        let (mut reader, mut sources) = (Reader::of_files(inputs, &self.options, &self.stop), Vec::new());
         while reader.open_next()? {
             sources.extend(reader.opened.drain(..).map(|cutter| cutter.source().clone()));
         }
         Ok(sources)
+    }
+
+    /// The outcome of work on what it has read, unless a file has changed meanwhile. That makes the
+    /// results worthless, and is the likely cause of any other error.
+    pub fn unless_changed<T>(&self, outcome: Result<T>) -> Result<T> {
+        match outcome {
+            Err(error) if error.kind() == ErrorKind::Cancelled => Err(error),
+            outcome => self.watch.check_all().and(outcome),
+        }
     }
 
     /// Whether another source follows the current one.
@@ -206,7 +172,8 @@ impl<'a> Reader<'a> {
     pub fn next(&mut self, request: &Request<'_>) -> Result<Option<Chunk<'a>>> {
         while self.opened.is_empty() && self.open_next()? {}
         let Some(cutter) = self.opened.front_mut() else { return Ok(None) };
-        let mut chunk = cutter.next(request)?;
+        let chunk = cutter.next(request);
+        let mut chunk = self.watch.check_latest().and(chunk)?;
         self.consumed.fetch_sub(chunk.voided, Ordering::Relaxed);
         chunk.progress += self.consumed.fetch_add(chunk.progress, Ordering::Relaxed);
         chunk.position = self.position - chunk.voided;
@@ -219,11 +186,5 @@ impl<'a> Reader<'a> {
             self.waiting.clear();
         }
         Ok(Some(chunk))
-    }
-}
-
-impl Waiting {
-    fn for_input(listed: &Listed, share: Option<Share>) -> Waiting {
-        Waiting { origin: Origin::Input(listed.input.clone()), share, among: listed.among }
     }
 }

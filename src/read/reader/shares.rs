@@ -1,20 +1,18 @@
 //! Which part of each input a shard takes.
 
 use std::ops::Range;
-use std::sync::Arc;
 
-use super::{Reader, Waiting};
+use super::Reader;
+use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::read::Shard;
 use crate::read::chunker::Chunker;
-use crate::read::origin::{Opened, Origin};
 use crate::read::shard::Cut;
-use crate::read::signature::typed_kind;
 
 /// The part of an input that a shard takes.
 #[derive(Clone)]
 pub(super) struct Share {
-    input: usize,
+    pub input: usize,
     /// The stored bytes of the inputs before it, and of itself.
     before: u64,
     size: u64,
@@ -22,8 +20,23 @@ pub(super) struct Share {
 }
 
 impl Share {
-    pub fn is_whole(&self) -> bool {
-        self.bytes.start == 0 && self.bytes.end >= self.size
+    pub fn has_start(&self) -> bool {
+        self.bytes.start == 0
+    }
+
+    fn is_whole(&self) -> bool {
+        self.has_start() && self.bytes.end >= self.size
+    }
+
+    /// The cuts for some ascending offsets of its input, which `chunker` has just opened.
+    pub fn find_cuts(&self, chunker: &mut Chunker, offsets: &[u64], stop: &Cancel) -> Result<Vec<Cut>> {
+        let cut = |(wanted, (offset, lines_before))| Cut {
+            wanted: self.before + wanted,
+            input: self.input,
+            offset,
+            lines_before,
+        };
+        Ok(offsets.iter().zip(chunker.find_borders(offsets, stop)?).map(cut).collect())
     }
 }
 
@@ -38,31 +51,31 @@ impl Reader<'_> {
             cut.input == share.input
                 && !(cut.wanted.saturating_sub(share.before)..=share.size).contains(&cut.offset)
         };
-        if shard
-            .cuts
-            .iter()
-            .any(|cut| cut.input >= self.inputs.len() || shares.iter().any(|share| misfits(share, cut)))
+        let samples = shard.survey.iter().flat_map(|survey| survey.samples.iter().copied());
+        let mut named_inputs = shard.cuts.iter().map(|cut| cut.input).chain(samples);
+        if named_inputs.any(|input| input >= self.inputs.len())
+            || shard.cuts.iter().any(|cut| shares.iter().any(|share| misfits(share, cut)))
         {
             return Err(Error::usage(format_args!("shard {shard} was planned for other inputs")));
         }
         self.total =
             Some(shares.iter().map(|share| share.bytes.end.min(share.size) - share.bytes.start).sum());
-        self.waiting = shares
-            .into_iter()
-            .map(|share| Waiting::for_input(&self.inputs[share.input], Some(share)))
-            .collect();
+        self.queue(
+            shares.into_iter().map(|share| (share.input, Some(share).filter(|share| !share.is_whole()))),
+        );
         self.known_cuts.clone_from(&shard.cuts);
+        self.known_survey.clone_from(&shard.survey);
         Ok(())
     }
 
-    fn shares(&self, shard: &Shard) -> Result<Vec<Share>> {
+    pub(super) fn shares(&self, shard: &Shard) -> Result<Vec<Share>> {
         let (range, mut before, mut shares) = (shard.range(self.total.unwrap_or(0)), 0, Vec::new());
-        for (index, input) in self.inputs().enumerate() {
-            let size = input.size()?.filter(|_| input.path().is_some());
+        for (index, listed) in self.inputs.iter().enumerate() {
+            let size = listed.size().filter(|_| listed.input.path().is_some());
             let size = size.ok_or_else(|| {
                 Error::usage(format_args!(
                     "only files can be split into shards, and {} is none",
-                    input.name()
+                    listed.input.name()
                 ))
             })?;
             if !range.is_empty() && range.end > before && range.start < before + size.max(1) {
@@ -78,48 +91,10 @@ impl Reader<'_> {
         Ok(shares)
     }
 
-    /// So many shards that know their cuts, from one scan of each plain file.
-    #[cfg(feature = "unstable-bindings")]
-    pub fn plan_shards(&self, count: u32) -> Result<Vec<Shard>> {
-        let mut shards: Vec<Shard> = (1..=count).filter_map(|number| Shard::new(number, count)).collect();
-        let shares = shards.iter().map(|shard| self.shares(shard)).collect::<Result<Vec<_>>>()?.concat();
-        let mut cuts = Vec::new();
-        for of_input in shares.chunk_by(|a, b| a.input == b.input).filter(|shares| shares.len() > 1) {
-            let starts: Vec<u64> = of_input[1..].iter().map(|share| share.bytes.start).collect();
-            cuts.extend(self.find_cuts(&of_input[0], &starts)?);
-        }
-        for shard in &mut shards {
-            let range = shard.range(self.total.unwrap_or(0));
-            shard.cuts =
-                cuts.iter().filter(|cut| [range.start, range.end].contains(&cut.wanted)).copied().collect();
-        }
-        Ok(shards)
-    }
-
-    /// The cuts for some ascending offsets of an input. None if it cannot be split at records.
-    fn find_cuts(&self, share: &Share, offsets: &[u64]) -> Result<Vec<Cut>> {
-        let origin = Origin::Input(self.inputs[share.input].input.clone());
-        let Opened::Stream(mut stream) = origin.open(&Arc::default())? else { return Ok(Vec::new()) };
-        let head = self.head(&mut stream, &origin.name())?;
-        if typed_kind(&head).is_some() {
-            return Ok(Vec::new());
-        }
-        let mut chunker = Chunker::new(origin.name(), stream, head, false, &self.options, &self.stop)?;
-        let borders =
-            if chunker.can_split() { chunker.find_borders(offsets, &self.stop)? } else { Vec::new() };
-        let cut = |(wanted, (offset, lines_before))| Cut {
-            wanted: share.before + wanted,
-            input: share.input,
-            offset,
-            lines_before,
-        };
-        Ok(offsets.iter().zip(borders).map(cut).collect())
-    }
-
     /// An input that cannot be split goes to the shard that has its first byte.
     pub(super) fn takes_whole(&mut self, name: &str, share: Option<&Share>) -> bool {
-        self.unsplit.extend(share.filter(|share| share.bytes.start == 0).map(|_| name.to_owned()));
-        share.is_none_or(|share| share.bytes.start == 0)
+        self.unsplit.extend(share.filter(|share| share.has_start()).map(|_| name.to_owned()));
+        share.is_none_or(Share::has_start)
     }
 
     /// Whether a shard has taken this source, or the archive that it is in, whole.
@@ -140,7 +115,11 @@ impl Reader<'_> {
                 .copied()
         };
         let are_known = offsets.iter().all(|&offset| find(&self.known_cuts, offset).is_some());
-        let cuts = if are_known { self.known_cuts.clone() } else { self.find_cuts(share, &offsets)? };
+        let cuts = if are_known {
+            self.known_cuts.clone()
+        } else {
+            share.find_cuts(chunker, &offsets, &self.stop)?
+        };
         chunker.narrow(find(&cuts, start), find(&cuts, end))
     }
 }
