@@ -260,9 +260,10 @@ impl Pass<'_> {
         let write = |message| {
             Ok(if collector.take(message)? { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         };
-        pipeline::run(workers, stop, read, work, write)?;
-        for name in &reader.passed_over {
-            collector.messages.observer.message(&format!("{name}: no puzzle found; passed over"));
+        let outcome = pipeline::run(workers, stop, read, work, write);
+        reader.unless_changed(outcome)?;
+        for message in &reader.passed_over {
+            collector.messages.observer.message(message);
         }
         Ok(())
     }
