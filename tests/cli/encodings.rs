@@ -5,14 +5,24 @@ use std::io::{Cursor, Read, Write};
 use crate::samples::*;
 use crate::support::*;
 
-fn zip(members: &[(&str, &str)], is_zip64: bool) -> Vec<u8> {
+fn zip(members: &[(&str, impl AsRef<[u8]>)], is_zip64: bool) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in members {
         archive.start_file(*name, zip::write::SimpleFileOptions::default().large_file(is_zip64)).unwrap();
-        archive.write_all(content.as_bytes()).unwrap();
+        archive.write_all(content.as_ref()).unwrap();
     }
     archive.finish().unwrap().into_inner()
 }
+
+/// Changes a field of an archive's first member, at these offsets of its local and its central header.
+fn with_field(mut archive: Vec<u8>, offsets: [usize; 2], value: u8) -> Vec<u8> {
+    let central = memchr::memmem::find(&archive, b"PK\x01\x02").unwrap();
+    archive[offsets[0]] = value;
+    archive[central + offsets[1]] = value;
+    archive
+}
+
+const LFS_POINTER: &str = "version https://git-lfs.github.com/spec/v1\noid sha256:0123\nsize 8200\n";
 
 #[test]
 fn utf_16_in_either_order_with_or_without_a_mark() {
@@ -69,6 +79,104 @@ fn each_member_of_a_zip_has_its_own_layout() {
 }
 
 #[test]
+fn zeros_may_pad_a_member_but_nothing_else_may() {
+    let (puzzles, zeros) = (puzzle_lines(3), [0; 200_000]);
+    for pack in [gzip, zstd] {
+        let member = pack(puzzles.clone());
+        for length in [1, 512, zeros.len()] {
+            let padded = [&member, &zeros[..length]].concat();
+            run("convert", &padded).gives(0, &puzzles);
+            Folder::new().pipe("convert", padded.repeat(2)).gives(0, &puzzles.repeat(2));
+            run("convert", [&padded, PUZZLE.as_bytes()].concat()).fails("truncated or damaged");
+        }
+    }
+}
+
+#[test]
+fn zstd_with_the_longest_window() {
+    let mut encoder = zstd::Encoder::new(Vec::new(), 1).unwrap();
+    encoder.window_log(31).unwrap();
+    encoder.write_all(puzzle_lines(3).as_bytes()).unwrap();
+    run("convert", encoder.finish().unwrap()).gives(0, &puzzle_lines(3));
+}
+
+#[test]
+fn members_of_one_name_are_all_read() {
+    let mut archive = zip(&[("p.txt", puzzle_lines(3)), ("q.txt", format!("{PUZZLE}\n{INVALID}\n"))], false);
+    // The writer refuses to make one.
+    while let Some(at) = memchr::memmem::find(&archive, b"q.txt") {
+        archive[at] = b'p';
+    }
+    run("solve", archive)
+        .gives(1, &format!("{}{SOLUTION}\ninvalid\n", solution_lines(3)))
+        .says("in/p.txt: 9x9")
+        .says("in/p.txt (2):2: invalid");
+}
+
+#[test]
+fn documents_beside_the_puzzles_are_named_and_passed_over() {
+    let files = [
+        ("a.docx", zip(&[("[Content_Types].xml", ""), ("word/document.xml", PUZZLE)], false)),
+        ("b.txt", puzzle_lines(3).into()),
+        ("c.xls", [b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1\n", PUZZLE.as_bytes()].concat()),
+        ("d.zip", zip(&[("logo", "\0\u{1}")], false)),
+        ("e.pdf", format!("%PDF-1.4\n{PUZZLE}\n").into()),
+    ];
+    let folder = Folder::with(zip(&files, false));
+    std::fs::create_dir(folder.path("set")).unwrap();
+    files.iter().for_each(|(name, content)| folder.write(&format!("set/{name}"), content));
+    for input in ["in", "set"] {
+        folder
+            .run(&format!("convert {input}"))
+            .gives(0, &puzzle_lines(3))
+            .says(&format!("{input}/a.docx: no puzzle found; passed over: it is a spreadsheet or another"))
+            .says(&format!("{input}/c.xls: no puzzle found; passed over"))
+            .says(&format!("{input}/d.zip/logo: no puzzle found; passed over"))
+            .says("e.pdf");
+    }
+    run("convert", zip(&[files[0].clone(), ("README", "Enjoy!".into())], false))
+        .fails("no puzzle found")
+        .says("in/a.docx is a spreadsheet or another office document; save it as CSV");
+}
+
+#[test]
+fn data_that_cannot_be_read_is_never_passed_over() {
+    let with_others = |data: &[u8]| zip(&[("a", data), ("b", PUZZLE.as_bytes())], false);
+    let (method, flags) = ([8, 10], [6, 8]);
+    for (archive, cause) in [
+        (with_others(b"\xFD7zXZ\0"), "in/a: it is an xz archive"),
+        (with_others(LFS_POINTER.as_bytes()), "in/a: it is a Git LFS pointer"),
+        (
+            with_field(with_others(b"BZh9"), method, 12),
+            "in/a: it is compressed with bzip2, not Deflate; unpack",
+        ),
+        (with_field(with_others(b"secret"), flags, 1), "in/a: it is encrypted; unpack"),
+    ] {
+        run("solve", archive).gives(2, "").says(cause);
+    }
+}
+
+#[test]
+fn an_archive_may_hold_archives_up_to_a_limit() {
+    let nested =
+        |depth| (0..depth).fold(puzzle_lines(2).into_bytes(), |inner, _| zip(&[("x", inner)], false));
+    run("convert", nested(3)).gives(0, &puzzle_lines(2)).says("in/x/x/x: 9x9");
+    run("convert", nested(4)).fails("in/x/x/x: it is a zip archive inside 3 others");
+}
+
+#[test]
+#[cfg(feature = "parquet")]
+fn an_archive_may_hold_parquet() {
+    let folder = Folder::with(puzzle_lines(3));
+    folder.run("convert in -o in.parquet").gives(0, "");
+    let parquet = std::fs::read(folder.path("in.parquet")).unwrap();
+    run("convert", zip(&[("a.txt", PUZZLE.as_bytes()), ("b.parquet", &parquet)], false))
+        .gives(0, &(puzzle_lines(1) + &puzzle_lines(3)))
+        .says("in/b.parquet: 9x9 Parquet");
+    run("convert", gzip(&parquet)).fails("only as a file of its own; unpack");
+}
+
+#[test]
 fn a_truncated_archive_fails_and_leaves_no_output() {
     let puzzles = puzzle_lines(300);
     for (kind, bytes) in
@@ -89,7 +197,8 @@ fn a_container_is_refused_even_if_puzzles_show_in_it() {
     run("solve", [b"\x80\x04\x95\n", PUZZLE.as_bytes()].concat()).fails("a Python pickle");
     run("solve", format!("ARROW1\0\0\n{PUZZLE}\n")).fails("Arrow");
     run("solve", b"\x93NUMPY\x01\0").fails("NumPy");
-    run("convert", zip(&[("a.tar", &tar), ("b", PUZZLE)], false)).gives(0, &format!("{PUZZLE}\n"));
+    run("convert", zip(&[("a.tar", &tar), ("b", &PUZZLE.to_owned())], false))
+        .gives(0, &format!("{PUZZLE}\n"));
 }
 
 #[test]
@@ -101,6 +210,8 @@ fn an_archive_without_any_puzzle_does_not_pass() {
 #[test]
 fn what_cannot_be_read_is_named() {
     run("solve", b"\xFD7zXZ\0").fails("xz -dc");
+    run("solve", b"\x04\x22\x4D\x18d@").fails("lz4 -dc");
+    run("solve", LFS_POINTER).gives(2, "").says("git lfs pull");
     run("solve", b"BZh91AY").fails("bzip2 -dc");
     run("solve", b"\xFF\xFE\0\0").fails("UTF-32");
     run("solve", zip(&[("[Content_Types].xml", "")], false)).fails("save it as CSV");

@@ -2,6 +2,7 @@
 #![cfg(all(unix, feature = "cli"))]
 
 mod bench;
+mod changes;
 mod collections;
 mod columns;
 mod commands;
