@@ -4,6 +4,7 @@ import concurrent.futures
 import gzip
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -11,6 +12,8 @@ import time
 from pathlib import Path
 
 import distributed
+import pandas as pd
+import pyarrow.parquet as pq
 import pytest
 
 import sudomill
@@ -40,6 +43,19 @@ def source(tmp_path, monkeypatch, puzzles):
 
 def joined(summary):
     return b"".join(Path(part).read_bytes() for part in summary["parts"]).decode()
+
+
+def rewrite_in_disguise(path):
+    """Changes the content, but neither the size nor the time of modification."""
+    before = os.stat(path)
+    Path(path).write_text(Path(path).read_text().swapcase())
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+def wait_for_temporary_files(count, has_ended):
+    while len(list(Path("out").glob(".sudomill-*.tmp"))) < count:
+        assert not has_ended()
+        time.sleep(0.002)
 
 
 def test_parts_and_summary_equal_one_machines(client, source, command, puzzles):
@@ -88,6 +104,83 @@ def test_parts_of_another_job_are_refused(client, source):
         sudomill.dask.solve(source, "out", scheduler=client)
 
 
+def test_a_part_is_remade_if_it_or_its_receipt_is_damaged(client, source):
+    first = sudomill.dask.solve(source, "out", scheduler=client, shards=3, format="csv")
+    whole = joined(first)
+    rewrite_in_disguise(first["parts"][0])
+    os.truncate("out/_sudomill/00002.json", 40)
+    os.utime(first["parts"][2])
+    second = sudomill.dask.solve(source, "out", scheduler=client, format="csv")
+    assert (joined(second), second["parts_reused"]) == (whole, 1)
+
+
+def test_a_changed_input_is_noticed_despite_its_size_and_time(client, source):
+    sudomill.dask.solve(source, "out", scheduler=client, shards=2)
+    rewrite_in_disguise(source)
+    with pytest.raises(ValueError, match=r"in\.csv' has changed"):
+        sudomill.dask.solve(source, "out", scheduler=client)
+
+
+def test_no_part_is_kept_of_an_input_that_changes_during_the_run(client, source, command):
+    # The slow engine leaves the time for it.
+    options = {"scheduler": client, "shards": 4, "format": "csv", "engine": "textbook", "max_guesses": 20_000}
+    with concurrent.futures.ThreadPoolExecutor() as pool:
+        running = pool.submit(sudomill.dask.solve, source, "out", **options)
+        wait_for_temporary_files(1, running.done)
+        rewrite_in_disguise(source)
+        with pytest.raises(ValueError, match=r"in\.csv.* changed"):
+            running.result(timeout=120)
+    assert not Path("out/_sudomill/summary.json").exists()
+    rewrite_in_disguise(source)
+    flags = ["--format", "csv", "--engine", "textbook", "--max-guesses", 20_000]
+    assert (
+        joined(sudomill.dask.solve(source, "out", **options))
+        == command("solve", source, *flags, status=1).stdout
+    )
+
+
+@pytest.mark.parametrize("name", ["manifest", "00001"])
+def test_an_unknown_version_is_refused_by_name(client, source, name):
+    sudomill.dask.solve(source, "out", scheduler=client, shards=1)
+    path = Path(f"out/_sudomill/{name}.json")
+    content = json.loads(path.read_text())
+    del content["version"]
+    cases = [({**content, "version": v}, f"format version {json.dumps(v)},") for v in (0, 2, "1", True, None)]
+    for written, words in [*cases, (content, "no format version"), ([], "no format version")]:
+        path.write_text(json.dumps(written))
+        with pytest.raises(ValueError, match=re.escape(f"{name}.json has {words}")):
+            sudomill.dask.solve(source, "out", scheduler=client)
+
+
+@pytest.mark.parametrize("last_column", ["id", "other"])
+def test_a_shard_does_not_look_into_every_input(tmp_path, monkeypatch, puzzles, command, last_column):
+    monkeypatch.chdir(tmp_path)
+    names = [f"{number}.csv" for number in range(6)]
+    for name, column in zip(names, ["id"] * 5 + [last_column], strict=True):
+        Path(name).write_text(f"{column},puzzle\n" + "".join(f"a,{puzzle}\n" for puzzle in puzzles[:9]))
+    job = {"task": "solve", "inputs": names, "format": "csv"}
+    shard = sudomill._native.plan_shards(json.dumps(job), 4)[2]
+    expected = command("solve", *names, "--format", "csv", "--shard", "3/4").stdout
+    # Whoever opens one of these now fails.
+    for name in names[1:3] + names[:1] * (last_column == "id"):
+        Path(name).write_bytes(b"BZh9".ljust(os.path.getsize(name)))
+    sudomill._native.run_on_files(json.dumps({**job, "shard": shard, "output": "part"}))
+    assert Path("part").read_text() == expected
+
+
+@pytest.mark.parametrize("later_values", [[2] * 9, [2.5] * 9])
+def test_parquet_parts_have_the_columns_of_all_inputs(client, tmp_path, monkeypatch, puzzles, later_values):
+    monkeypatch.chdir(tmp_path)
+    Path("set").mkdir()
+    for number, values in enumerate([[1] * 9, [1] * 9, later_values]):
+        pd.DataFrame({"puzzle": puzzles[:9], "x": values}).to_parquet(f"set/{number}.parquet")
+    parts = sudomill.dask.solve("set", "out", scheduler=client, shards=7, format="parquet")["parts"]
+    sudomill.solve_file("set", "whole.parquet")
+    whole = pq.read_table("whole.parquet")
+    assert all(pq.read_schema(part).equals(whole.schema) for part in parts)
+    assert pq.read_table(parts).equals(whole)
+
+
 def test_a_folder_of_format_version_1_resumes(client, tmp_path, monkeypatch, solutions):
     monkeypatch.chdir(tmp_path)
     for name, content in json.loads(Path(__file__).with_name("cluster-v1.json").read_text()).items():
@@ -103,9 +196,7 @@ def test_a_worker_killed_in_the_middle_of_a_part(client, source, command):
         # The slow engine keeps both workers inside their parts for long enough.
         options = {"shards": 2, "engine": "textbook", "max_guesses": 20_000}
         running = pool.submit(sudomill.dask.solve, source, "out", scheduler=client, **options)
-        while len(list(Path("out").glob(".sudomill-*.tmp"))) < 2:
-            assert not running.done(), running.result()
-            time.sleep(0.002)
+        wait_for_temporary_files(2, running.done)
         os.kill(pids[0], signal.SIGKILL)
         summary = running.result(timeout=120)
     assert (
@@ -124,3 +215,32 @@ def test_the_command_starts_a_local_cluster(source, command):
     assert done.returncode == 1 and "7 malformed" in done.stderr, done.stderr
     assert joined(json.loads(Path("summary.json").read_text())) == command("verify", source, status=1).stdout
     assert run("solve", "missing", "-o", "elsewhere").returncode == 2
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs GNU env")
+@pytest.mark.parametrize(
+    ("program", "name"),
+    [("sudomill-dask", "INT"), ("sudomill-dask", "HUP"), ("sudomill", "HUP"), ("sudomill", "QUIT")],
+)
+def test_a_signal_ends_a_search_and_leaves_no_temporary_file(tmp_path, monkeypatch, program, name):
+    monkeypatch.chdir(tmp_path)
+    Path("out").mkdir()
+    # The last box has no place for a 1, which the textbook engine would take years to find out.
+    Path("in.txt").write_text("." * 54 + "1........" + "...1....." + "......234\n")
+    output = "out" if program == "sudomill-dask" else "out/solved"
+    arguments = [
+        Path(sys.executable).with_name(program),
+        "solve",
+        "in.txt",
+        "-o",
+        output,
+        "--engine=textbook",
+    ]
+    with subprocess.Popen(["env", f"--default-signal={name}", *arguments], stderr=subprocess.PIPE) as child:
+        try:
+            wait_for_temporary_files(1, lambda: child.poll() is not None)
+            child.send_signal(signal.Signals[f"SIG{name}"])
+            assert (child.communicate(timeout=60)[1], child.returncode) == (b"", 130)
+        finally:
+            child.kill()
+    assert not list(Path("out").glob(".*"))

@@ -7,12 +7,14 @@ import contextlib
 import json
 import os
 import time
-from collections.abc import Iterator
+import uuid
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from .. import _native
 from .._request import Path, Paths, Summary, path_list, request, whole_number
 from . import _folder
+from ._stop import stop, stoppable
 
 try:
     import distributed
@@ -90,12 +92,48 @@ def _connect(scheduler: Any) -> Iterator[Any]:
             yield client
 
 
-def _prepare(folder: _folder.Folder, shards: int | None) -> list[str] | ValueError:
+def _or_refusal(task: Callable[..., Any], *arguments: Any) -> Any:
     """Returns a refusal: raised on a worker, it would be logged as a crash."""
     try:
-        return folder.prepare(shards)
+        return task(*arguments)
     except ValueError as refusal:
         return refusal
+
+
+def _make_parts(client: Any, folder: _folder.Folder, shards: int | None) -> tuple[list[Summary], int]:
+    """The summaries of all parts, and how many of those an earlier run has made."""
+    run, futures = uuid.uuid4().hex, []
+
+    def submit(task: Callable[..., Any], *arguments: Any, retries: int = 0) -> Any:
+        name = f"sudomill-{uuid.uuid4().hex}"
+        futures.append(client.submit(stoppable, run, task, *arguments, key=name, retries=retries))
+        return futures[-1]
+
+    def call(task: Callable[..., Any], *arguments: Any) -> Any:
+        result = submit(_or_refusal, task, *arguments).result()
+        if isinstance(result, ValueError):
+            raise result
+        return result
+
+    try:
+        plan = call(folder.prepare, shards)
+        making = {
+            number: submit(folder.make_part, number, shard, plan.fingerprint, retries=_RETRIES)
+            for number, shard in enumerate(plan.shards)
+            if number not in plan.finished
+        }
+        # Interrupted while it waits, `gather` would leave a traceback in the log.
+        for future in distributed.as_completed(making.values(), loop=client.loop):
+            if future.status != "finished":
+                future.result()
+        parts = plan.finished | client.gather(making)
+        call(folder.check, len(parts), plan.fingerprint)
+    except BaseException:
+        stop(client, run)
+        raise
+    finally:
+        client.cancel(futures)
+    return [parts[number] for number in sorted(parts)], len(plan.finished)
 
 
 def _run(
@@ -106,32 +144,20 @@ def _run(
     if shards is not None:
         shards = whole_number("shards", shards, 1)
     folder = _folder.Folder(os.path.abspath(output), job, os.getcwd())
-    # Fails on a missing input or a bad option before a cluster is started for it.
+    # These fail on a missing input, a bad option or a foreign folder before a cluster is started for it.
     _native.plan_shards(folder.request(), 1)
+    is_resumed = folder.has_manifest()
     with _connect(scheduler) as client:
-        if shards is None and not folder.has_manifest():
+        if shards is None and not is_resumed:
             threads = max(1, sum(client.nthreads().values()))
             shards = max(_SHARDS_PER_THREAD * threads, folder.input_bytes() // _SHARD_BYTES)
-        plan = client.submit(_prepare, folder, shards, pure=False).result()
-        if isinstance(plan, ValueError):
-            raise plan
-        parts = [folder.finished_part(number) for number in range(len(plan))]
-        futures = {
-            number: client.submit(folder.make_part, number, shard, pure=False, retries=_RETRIES)
-            for number, shard in enumerate(plan)
-            if parts[number] is None
-        }
-        try:
-            made = client.gather(futures)
-        finally:
-            client.cancel(list(futures.values()))
-    summaries = [part or made[number] for number, part in enumerate(parts)]
+        summaries, reused = _make_parts(client, folder, shards)
     summary: Summary = json.loads(
         _native.merge_summaries([json.dumps(part) for part in summaries], time.monotonic() - start)
     )
     summary["messages"] = [message for part in summaries for message in part["messages"]][:_MESSAGES_SHOWN]
-    summary["parts"] = [folder.part_path(number) for number in range(len(plan))]
-    summary["parts_reused"] = len(plan) - len(futures)
+    summary["parts"] = [folder.part_path(number) for number in range(len(summaries))]
+    summary["parts_reused"] = reused
     summary["unsplit"] = [source["name"] for source in summary["inputs"] if source["unsplit"]]
     folder.conclude(summary)
     return summary

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -80,7 +81,15 @@ def run(arguments: Sequence[str] | None) -> int:
     return 1 if any(summary["findings"].values()) else 0
 
 
+def _treat_signals_as_ctrl_c() -> None:
+    """All but those that are ignored, as SIGHUP is under `nohup`."""
+    for number in signal.Signals:
+        if number.name in ("SIGHUP", "SIGQUIT", "SIGTERM") and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, signal.default_int_handler)
+
+
 def main() -> None:
+    _treat_signals_as_ctrl_c()
     sys.exit(run(None))
 
 

@@ -2,7 +2,7 @@
 
     part-00001.txt          the results of shard 1
     _sudomill/manifest.json what the parts are made from, and the shards
-    _sudomill/00001.json    written after the part: its size and its summary
+    _sudomill/00001.json    written after the part: its checksum and its summary
     _sudomill/summary.json  written when all parts are there
 
 Readers of Parquet datasets pass over names that start with an underscore.
@@ -17,8 +17,10 @@ import uuid
 from dataclasses import dataclass
 from typing import Any
 
-from .. import _files, _native
+from .. import _native
 from .._request import Summary
+from ._checksum import Stamp, checksum, is_unchanged, stamp
+from ._stop import Poll
 
 # Of the manifest and the receipts. Fields may be added within a version.
 VERSION = 1
@@ -26,17 +28,21 @@ VERSION = 1
 _EXTENSIONS = {"lines": "txt"}
 
 
-def _digest(path: str) -> str:
-    digest = hashlib.sha256()
-    with open(path, "rb") as file:
-        while block := file.read(1 << 20):
-            digest.update(block)
-    return digest.hexdigest()
+class _Damaged(ValueError):
+    pass
 
 
-def _stamp(path: str) -> dict[str, int]:
-    status = os.stat(path)
-    return {"size": status.st_size, "modified_ns": status.st_mtime_ns}
+def _fingerprint(stamps: dict[str, Stamp]) -> str:
+    return hashlib.sha256(json.dumps(stamps).encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Plan:
+    shards: list[str]
+    # The summaries of the parts that an earlier run has finished, by their numbers.
+    finished: dict[int, Summary]
+    # Of the inputs' stamps when their content was last confirmed. It is small enough for every task.
+    fingerprint: str
 
 
 @dataclass(frozen=True)
@@ -59,55 +65,104 @@ class Folder:
     def has_manifest(self) -> bool:
         return self._read("manifest") is not None
 
-    def prepare(self, shards: int | None) -> list[str]:
-        """The shards: those of an earlier run of the same job, or else new ones."""
+    def prepare(self, shards: int | None, poll: Poll) -> Plan:
+        """Resumes an earlier run of the same job, or else plans a new one."""
+        stamps = self._stamps()
         manifest = self._read("manifest")
         if manifest is None:
-            if glob.glob("part-*", root_dir=self.path):
-                raise ValueError(
-                    f"{self.path} holds parts of an unknown job; choose another folder, or empty it"
-                )
-            if not shards or shards > 99_999:
-                raise ValueError("shards must be from 1 to 99999")
-            inputs = [{**_stamp(path), "sha256": _digest(path)} for path in self._inputs()]
-            plan = _native.plan_shards(self.request(), shards)
-            manifest = {"sudomill": _native.VERSION, "job": self.job, "inputs": inputs, "shards": plan}
-            self._write("manifest", manifest)
-        elif difference := self._difference(manifest, shards):
+            manifest = self._new_manifest(shards, poll)
+        elif difference := self._difference(manifest, shards, poll):
             raise ValueError(f"{self.path} holds parts made {difference}; choose another folder, or empty it")
-        return list(manifest["shards"])
+        self._require_stamps(stamps)
+        if not self.has_manifest():
+            self._write("manifest", manifest)
 
-    def _difference(self, manifest: dict[str, Any], shards: int | None) -> str | None:
+        parts = {number: self._finished_part(number, poll) for number in range(len(manifest["shards"]))}
+        finished = {number: summary for number, summary in parts.items() if summary is not None}
+        # It says that all parts are there.
+        with contextlib.suppress(FileNotFoundError):
+            os.remove(self._json_path("summary"))
+        return Plan(list(manifest["shards"]), finished, _fingerprint(stamps))
+
+    def _new_manifest(self, shards: int | None, poll: Poll) -> dict[str, Any]:
+        if glob.glob("part-*", root_dir=self.path):
+            raise ValueError(f"{self.path} holds parts of an unknown job; choose another folder, or empty it")
+        if not shards or shards > 99_999:
+            raise ValueError("shards must be from 1 to 99999")
+        inputs = [checksum(path, poll) for path in self._inputs()]
+        plan = _native.plan_shards(self.request(), shards, poll)
+        return {"sudomill": _native.VERSION, "job": self.job, "inputs": inputs, "shards": plan}
+
+    def _difference(self, manifest: dict[str, Any], shards: int | None, poll: Poll) -> str | None:
         if manifest["job"]["inputs"] != self.job["inputs"]:
             return f"from other input ({manifest['job']['inputs']})"
         if changed := sorted({name for name, _ in self._options(manifest["job"]) ^ self._options(self.job)}):
             return f"with other options ({', '.join(changed)})"
         if shards not in (None, len(manifest["shards"])):
             return f"with other options ({len(manifest['shards'])} shards)"
-        if len(self._inputs()) != len(manifest["inputs"]):
-            return "from other input (a directory has gained or lost files)"
-        for path, known in zip(self._inputs(), manifest["inputs"], strict=True):
-            if not _stamp(path).items() <= known.items() and _digest(path) != known["sha256"]:
-                return f"from other input ({path!r} has changed)"
+        if change := self._change_of_input(manifest, poll):
+            return f"from other input ({change})"
+        return None
+
+    def _change_of_input(self, manifest: dict[str, Any], poll: Poll) -> str | None:
+        paths = self._inputs()
+        if len(paths) != len(manifest["inputs"]):
+            return "a directory has gained or lost files"
+        for path, known in zip(paths, manifest["inputs"], strict=True):
+            if not is_unchanged(path, known, poll):
+                return f"{path!r} has changed"
         return None
 
     @staticmethod
     def _options(job: dict[str, Any]) -> set[tuple[str, Any]]:
         return {(name, value) for name, value in job.items() if name != "inputs"}
 
-    def make_part(self, number: int, shard: str) -> Summary:
-        summary = _files.run(self.request(shard=shard, output=self.part_path(number), threads=1))
+    def make_part(self, number: int, shard: str, fingerprint: str, poll: Poll) -> Summary:
+        path, stamps = self.part_path(number), self._confirm_inputs(fingerprint, poll)
+        text, messages = _native.run_on_files(self.request(shard=shard, output=path, threads=1), poll)
+        try:
+            self._require_stamps(stamps)
+        except (OSError, ValueError):
+            os.remove(path)
+            raise
         # A receipt must never reach the disk before its part does.
-        with open(self.part_path(number), "rb+") as part:
+        with open(path, "rb+") as part:
             os.fsync(part.fileno())
-        self._write(f"{number + 1:05}", {"size": os.path.getsize(self.part_path(number)), "summary": summary})
+        summary = {**json.loads(text), "messages": messages}
+        self._write(f"{number + 1:05}", {**checksum(path, poll), "summary": summary})
         return summary
 
-    def finished_part(self, number: int) -> Summary | None:
-        receipt, path = self._read(f"{number + 1:05}"), self.part_path(number)
-        if receipt is None or not os.path.exists(path) or os.path.getsize(path) != receipt["size"]:
+    def check(self, parts: int, fingerprint: str, poll: Poll) -> None:
+        """Fails if an input or a part has changed since the tasks that needed it ended."""
+        self._confirm_inputs(fingerprint, poll)
+        for number in range(parts):
+            if self._finished_part(number, poll) is None:
+                raise ValueError(f"{self.part_path(number)} was removed or changed; run again to remake it")
+
+    def _finished_part(self, number: int, poll: Poll) -> Summary | None:
+        try:
+            receipt = self._read(f"{number + 1:05}")
+        except _Damaged:
+            return None
+        if receipt is None or not is_unchanged(self.part_path(number), receipt, poll):
             return None
         return dict(receipt["summary"])
+
+    def _confirm_inputs(self, fingerprint: str, poll: Poll) -> dict[str, Stamp]:
+        """Fails unless the inputs hold what the manifest says. Returns their stamps."""
+        stamps = self._stamps()
+        # A file may only have been touched, and two machines may see different times.
+        if _fingerprint(stamps) != fingerprint:
+            manifest = self._read("manifest") or {"inputs": []}
+            if change := self._change_of_input(manifest, poll):
+                raise ValueError(f"the input changed during the run: {change}")
+        return stamps
+
+    def _require_stamps(self, stamps: dict[str, Stamp]) -> None:
+        now = self._stamps()
+        for path in [*stamps, *now]:
+            if stamps.get(path) != now.get(path):
+                raise ValueError(f"{path}: the file changed while it was being read")
 
     def conclude(self, summary: Summary) -> None:
         self._write("summary", summary)
@@ -120,17 +175,31 @@ class Folder:
     def _inputs(self) -> list[str]:
         return _native.data_files([os.path.join(self.working_directory, path) for path in self.job["inputs"]])
 
+    def _stamps(self) -> dict[str, Stamp]:
+        return {path: stamp(path) for path in self._inputs()}
+
+    def _json_path(self, name: str) -> str:
+        return os.path.join(self.path, "_sudomill", f"{name}.json")
+
     def _read(self, name: str) -> dict[str, Any] | None:
-        path = os.path.join(self.path, "_sudomill", f"{name}.json")
+        path = self._json_path(name)
         try:
             with open(path, encoding="utf-8") as file:
-                content: dict[str, Any] = json.load(file)
+                content = json.load(file)
         except FileNotFoundError:
             return None
         except ValueError as cause:
-            raise ValueError(f"{path} is damaged: {cause}") from None
-        if content["version"] > VERSION:
-            raise ValueError(f"{path} has format version {content['version']}, which needs a later sudomill")
+            raise _Damaged(f"{path} is damaged: {cause}") from None
+        if not isinstance(content, dict) or "version" not in content:
+            raise ValueError(f"{path} has no format version; this sudomill reads version {VERSION}")
+        version = content["version"]
+        # To Python, `true` is 1 too.
+        if type(version) is not int or version != VERSION:
+            is_later = type(version) is int and version > VERSION
+            advice = (
+                "which needs a later sudomill" if is_later else f"but this sudomill reads version {VERSION}"
+            )
+            raise ValueError(f"{path} has format version {json.dumps(version)}, {advice}")
         return content
 
     def _write(self, name: str, content: dict[str, Any]) -> None:
@@ -141,4 +210,4 @@ class Folder:
             json.dump({"version": VERSION, **content}, file, indent=1)
             file.flush()
             os.fsync(file.fileno())
-        os.replace(temporary, os.path.join(folder, f"{name}.json"))
+        os.replace(temporary, self._json_path(name))
