@@ -71,7 +71,7 @@ impl Job for Verify {
     }
 
     fn warning(&self, source: &Source) -> Option<String> {
-        source.stray_solutions.map(|cause| format!("no solutions are checked: {cause}"))
+        source.schema.stray_solutions.clone()
     }
 
     fn process(&self, batch: &Arc<Batch>, work: &mut Work<'_>) -> Result<Unfinished> {

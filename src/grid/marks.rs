@@ -1,10 +1,38 @@
-//! Pencilmark puzzles: nine characters for each cell, showing the digits that it may take.
+//! Pencilmark puzzles: for each cell, the digits that it may take.
+
+use super::text::{tokens, unwrap_text};
+use super::{Notation, Shape};
 
 /// For each cell of a 9x9 board, a mask of digits in which 1 is bit 0.
 pub(crate) type Pencilmarks = [u16; 81];
 
+/// With fewer undecided cells, it is rather a board that has gained a digit.
+const FEWEST_UNDECIDED: usize = 4;
+
+pub(crate) fn read_marks(notation: Notation, text: &[u8]) -> Option<Pencilmarks> {
+    let text = Some(unwrap_text(text)).filter(|_| notation.shape == Shape::CLASSIC)?;
+    read_in_place(text).or_else(|| read_lists(tokens(text)))
+}
+
+/// A cell's candidates as ascending digits, such as `1469`.
+pub(super) fn read_candidates(word: &[u8]) -> Option<u16> {
+    let are_candidates = word.is_sorted_by(|a, b| a < b)
+        && matches!(word, [b'1'..=b'9', ..] if word.iter().all(u8::is_ascii_digit));
+    are_candidates.then(|| word.iter().fold(0, |mask, digit| mask | 1 << (digit - b'1')))
+}
+
+/// Reads a word of candidates for each cell, among any rules of a frame.
+pub(super) fn read_lists<'a>(words: impl Iterator<Item = &'a [u8]>) -> Option<Pencilmarks> {
+    let (mut words, mut marks) = (words.filter(|word| !word.windows(2).any(|two| two == b"--")), [0; 81]);
+    for mask in &mut marks {
+        *mask = read_candidates(words.next()?)?;
+    }
+    let undecided = marks.iter().filter(|mask| !mask.is_power_of_two()).count();
+    (words.next().is_none() && undecided >= FEWEST_UNDECIDED).then_some(marks)
+}
+
 /// Reads 729 characters in which each digit stands in its own place, or `.` or `0` does.
-pub(crate) fn read_marks(text: &[u8]) -> Option<Pencilmarks> {
+fn read_in_place(text: &[u8]) -> Option<Pencilmarks> {
     let text: &[u8; 729] = text.try_into().ok()?;
     let mut marks = [0; 81];
     for (mask, symbols) in marks.iter_mut().zip(text.as_chunks::<9>().0) {

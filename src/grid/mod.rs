@@ -2,6 +2,8 @@
 
 pub(crate) mod canon;
 mod error;
+mod finder;
+mod look;
 mod marks;
 mod notation;
 mod puzzles;
@@ -20,6 +22,8 @@ use smallvec::SmallVec;
 pub(crate) use self::canon::Canon;
 pub(crate) use self::error::Flaw;
 pub use self::error::ParseError;
+pub(crate) use self::finder::{Board, Finder, Found, Problem, keeps_most_givens};
+pub(crate) use self::look::{Look, has_blank, is_hash};
 pub(crate) use self::marks::{Pencilmarks, format_marks, givens_of, read_marks};
 pub(crate) use self::notation::Notation;
 pub(crate) use self::puzzles::{Puzzle, Puzzles};
@@ -27,12 +31,12 @@ pub use self::rules::Clash;
 pub(crate) use self::rules::find_clash;
 pub use self::shape::{Cell, Shape};
 pub(crate) use self::symmetry::Symmetry;
-pub(crate) use self::text::{is_rule, is_scientific, unwrap_text};
+pub(crate) use self::text::{is_rule, is_scientific};
 
 /// A board of any size from 4x4 to 25x25: a puzzle, a solution, or anything between.
 /// It may break the rules; [`check`](Self::check) tells. Up to 9x9 it allocates nothing.
 ///
-/// It parses from one character a cell (`.`, `0`, `_`, `*`, `-` or `x` for a blank, and letters from
+/// It parses from one character a cell (`.`, `0`, `_`, `*`, `-`, `x` or `?` for a blank, and letters from
 /// `A` for digits from 10), from separated numbers, from nested lists and from framed rows.
 /// `{}` prints it on one line, and `{:#}` as framed rows.
 ///

@@ -19,13 +19,17 @@ pub(crate) enum Alphabet {
 
 const NOT_A_CELL: u8 = u8::MAX;
 
+/// What a `?` is read as until its whole board is known. It is a blank only in a board that has no
+/// other, because it is also what a lossy conversion leaves of a digit.
+pub(super) const QUERY: u8 = 26;
+
 impl Alphabet {
-    /// The blank, then the digits.
-    const fn symbols(self) -> &'static [u8; 26] {
+    /// The blank, the digits, and [`QUERY`].
+    const fn symbols(self) -> &'static [u8; 27] {
         match self {
-            Alphabet::Standard => b".123456789ABCDEFGHIJKLMNOP",
-            Alphabet::FromZero => b".0123456789ABCDEFGHIJKLMNO",
-            Alphabet::Letters => b".ABCDEFGHIJKLMNOPQRSTUVWXY",
+            Alphabet::Standard => b".123456789ABCDEFGHIJKLMNOP?",
+            Alphabet::FromZero => b".0123456789ABCDEFGHIJKLMNO?",
+            Alphabet::Letters => b".ABCDEFGHIJKLMNOPQRSTUVWXY?",
         }
     }
 
@@ -51,20 +55,33 @@ impl Alphabet {
 pub(crate) struct Notation {
     pub shape: Shape,
     pub alphabet: Alphabet,
+    /// Where a cell is a number of its own, that is its digit plus this.
+    pub offset: i8,
 }
 
 impl From<Shape> for Notation {
     fn from(shape: Shape) -> Self {
-        Notation { shape, alphabet: Alphabet::Standard }
+        Notation { shape, alphabet: Alphabet::Standard, offset: 0 }
     }
 }
 
 impl Notation {
-    /// The ways that boards of this shape can be written, the usual one first.
-    pub fn all_for(shape: Shape) -> impl Iterator<Item = Notation> {
+    /// The same in each alphabet that its boards can have, the usual one first.
+    pub fn in_each_alphabet(self) -> impl Iterator<Item = Notation> {
         let alphabets = [Alphabet::Standard, Alphabet::FromZero, Alphabet::Letters];
-        let usable = if shape.side() > 9 { alphabets.len() } else { 1 };
-        alphabets.into_iter().take(usable).map(move |alphabet| Notation { shape, alphabet })
+        let usable = if self.shape.side() > 9 { alphabets.len() } else { 1 };
+        alphabets.into_iter().take(usable).map(move |alphabet| Notation { alphabet, ..self })
+    }
+
+    /// The notations of all other sizes, the largest first.
+    pub fn other_sizes(self) -> impl Iterator<Item = Notation> {
+        let shapes = Shape::usual().rev().filter(move |shape| shape.side() != self.shape.side());
+        shapes.flat_map(move |shape| Notation { shape, ..self }.in_each_alphabet())
+    }
+
+    /// Whether a number is the digit that it looks like, apart from the offset.
+    pub fn has_numbers(self) -> bool {
+        self.alphabet == Alphabet::Standard
     }
 
     /// The digit that a character stands for, or 0 for a blank.
@@ -74,6 +91,17 @@ impl Notation {
             [Alphabet::Standard.values(), Alphabet::FromZero.values(), Alphabet::Letters.values()];
         let value = VALUES[self.alphabet as usize][usize::from(symbol)];
         (usize::from(value) <= self.shape.side()).then_some(value)
+    }
+
+    /// The same, but a question mark gives [`QUERY`].
+    #[inline]
+    pub(super) fn value_or_query(self, symbol: u8) -> Option<u8> {
+        self.value(symbol).or((symbol == b'?').then_some(QUERY))
+    }
+
+    #[inline]
+    pub fn is_symbol(self, symbol: u8) -> bool {
+        self.value_or_query(symbol).is_some()
     }
 
     pub fn symbol(self, digit: u8) -> u8 {
@@ -101,7 +129,7 @@ impl Notation {
     pub fn read_separated(self, text: &[u8], separator: u8, cells: &mut [u8]) -> bool {
         let (pairs, &[last]) = text.as_chunks::<2>() else { return false };
         let mut symbols = [last; 81];
-        if pairs.len() + 1 != cells.len() || cells.len() > symbols.len() {
+        if pairs.len() + 1 != cells.len() || cells.len() > symbols.len() || self.offset != 0 {
             return false;
         }
         let mut strays = 0;

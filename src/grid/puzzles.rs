@@ -86,16 +86,6 @@ impl Puzzles {
         written
     }
 
-    /// Adds a board that `fill` writes in place, unless `fill` fails.
-    pub fn try_push<E>(&mut self, fill: impl FnOnce(&mut [u8]) -> Result<(), E>) -> Result<(), E> {
-        let mut outcome = Ok(());
-        self.push_up_to(1, |cells| {
-            outcome = fill(cells);
-            outcome.is_ok().into()
-        });
-        outcome
-    }
-
     /// Returns the copy, which may still be changed.
     pub fn push(&mut self, cells: &[u8]) -> &mut [u8] {
         self.push_up_to(1, |board| {

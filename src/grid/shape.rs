@@ -40,7 +40,7 @@ impl Shape {
     }
 
     /// The usual board of each side, smallest first.
-    pub(crate) fn usual() -> impl Iterator<Item = Shape> {
+    pub(crate) fn usual() -> impl DoubleEndedIterator<Item = Shape> {
         (4..=Self::MAX_SIDE).filter_map(Shape::with_side)
     }
 

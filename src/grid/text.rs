@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::Notation;
 use super::error::Flaw;
+use super::notation::QUERY;
 use crate::escape::excerpt;
 
 /// Between two of these, an empty field is a blank cell.
@@ -13,10 +14,11 @@ const FIELD_DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
 
 /// The length of the spacing or frame character that `text` starts with, or 0.
 #[inline]
-fn separator_length(text: &[u8]) -> usize {
+pub(super) fn separator_length(text: &[u8]) -> usize {
     match text {
-        [b' ' | b'\t' | b'\r' | b'\n' | b',' | b';' | b':' | b'|' | b'!' | b'/' | b'+', ..] => 1,
+        [b' ' | b'\t' | b'\r' | b'\n' | b',' | b';' | b':' | b'|' | b'!' | b'/' | b'+' | b'&', ..] => 1,
         [b'[' | b']' | b'(' | b')' | b'{' | b'}' | b'"' | b'\'', ..] => 1,
+        [b'\\', ..] => escape_length(text),
         // A no-break space, and the box-drawing characters.
         [0xC2, 0xA0, ..] => 2,
         [0xE2, 0x94 | 0x95, _, ..] => 3,
@@ -24,8 +26,18 @@ fn separator_length(text: &[u8]) -> usize {
     }
 }
 
+/// Backslashes, and what they escape if that is spacing or a frame's character, as in a string of source code.
+fn escape_length(text: &[u8]) -> usize {
+    let backslashes = text.iter().take_while(|&&byte| byte == b'\\').count();
+    match text[backslashes..] {
+        [b'n' | b'r' | b't', ..] => backslashes + 1,
+        [b'u', b'2', b'5', _, _, ..] | [b'u', b'0', b'0', b'a' | b'A', b'0', ..] => backslashes + 5,
+        _ => backslashes,
+    }
+}
+
 /// The runs of text between separators.
-fn tokens(mut text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+pub(super) fn tokens(mut text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
     std::iter::from_fn(move || {
         while let skip @ 1.. = separator_length(text) {
             text = &text[skip..];
@@ -74,11 +86,11 @@ pub(crate) fn is_scientific(text: &[u8]) -> bool {
         [b'1'..=b'9', b'.' | b',', fraction @ ..] => fraction.iter().all(u8::is_ascii_digit),
         _ => false,
     };
-    is_mantissa && matches!(exponent, [b'1'..=b'9', b'0'..=b'9'] | [b'1'..=b'9', b'0'..=b'9', b'0'..=b'9'])
+    is_mantissa && matches!(exponent, [b'1'..=b'9', b'0'..=b'9'] | [b'1'..=b'6', b'0'..=b'9', b'0'..=b'9'])
 }
 
 /// Takes off spaces, and the `'...` or `="..."` that makes a spreadsheet treat digits as text.
-pub(crate) fn unwrap_text(text: &[u8]) -> &[u8] {
+pub(super) fn unwrap_text(text: &[u8]) -> &[u8] {
     match text.trim_ascii() {
         [b'\'', rest @ ..] => rest.strip_suffix(b"'").unwrap_or(rest),
         [b'=', b'"', rest @ .., b'"'] | [b'"', rest @ .., b'"'] => rest,
@@ -99,7 +111,7 @@ impl Notation {
     pub(crate) fn read_regular(self, text: &[u8], cells: &mut [u8]) -> bool {
         match text {
             _ if text.len() == cells.len() => self.read_compact(text, cells),
-            [b'[', .., b']'] => self.read_list(text, cells),
+            [b'[', .., b']'] if self.offset == 0 => self.read_list(text, cells),
             &[_, separator @ (b' ' | b',' | b';' | b'\t'), ..] => self.read_separated(text, separator, cells),
             _ => false,
         }
@@ -144,10 +156,21 @@ impl Notation {
             if rows.len() > 1 && text.iter().filter(|&&byte| byte == b']').count() > 1 {
                 return Err(Flaw::RowCount { found: rows.len(), wanted: side });
             }
-            return self.read_run(text, cells).map_err(|flaw| blame_spreadsheet(text, flaw));
+            self.read_run(text, cells).map_err(|flaw| blame_spreadsheet(text, flaw))?;
+            return self.settle_queries(cells);
         }
         for (row, (text, cells)) in rows.into_iter().zip(cells.chunks_mut(side)).enumerate() {
             self.read_run(text, cells).map_err(|flaw| flaw.in_row(row, side))?;
+        }
+        self.settle_queries(cells)
+    }
+
+    /// Makes blanks of a whole board's question marks, unless it has other blanks.
+    pub(super) fn settle_queries(self, cells: &mut [u8]) -> Result<(), Flaw> {
+        match cells.iter().position(|&cell| cell == QUERY) {
+            Some(at) if cells.contains(&0) => return Err(self.bad_symbol(at, b"?")),
+            Some(_) => cells.iter_mut().filter(|cell| **cell == QUERY).for_each(|cell| *cell = 0),
+            None => {}
         }
         Ok(())
     }
@@ -163,26 +186,26 @@ impl Notation {
         text.split(|byte| ends.contains(byte)).map(after_opening_bracket).filter(is_row).collect()
     }
 
-    /// Reads one row of a board.
+    /// Reads one row of a board. Its question marks are still to be settled.
     pub(crate) fn read_row(self, text: &[u8]) -> Result<SmallVec<[u8; 32]>, Flaw> {
         let mut row = SmallVec::from_elem(0, self.shape.side());
         self.read_run(text, &mut row).map(|()| row)
     }
 
     /// Reads as many cells as `cells` has room for: one to a token, in equal groups, or one to a field.
-    pub(crate) fn read_run(self, text: &[u8], cells: &mut [u8]) -> Result<(), Flaw> {
+    fn read_run(self, text: &[u8], cells: &mut [u8]) -> Result<(), Flaw> {
         if self.read_compact(text, cells) {
             return Ok(());
         }
         let (wanted, words) = (cells.len(), tokens(text));
         let count = words.clone().count();
         if count == wanted {
-            return self.read_each(words, cells);
+            return self.read_words(words, cells);
         }
         if let Some(fields) =
             FIELD_DELIMITERS.iter().find_map(|&delimiter| as_fields(text, delimiter, wanted))
         {
-            return self.read_each(fields, cells);
+            return self.read_words(fields, cells);
         }
         // With so many tokens, each was meant as a cell.
         if 3 * count > 2 * wanted {
@@ -197,8 +220,9 @@ impl Notation {
         let mut found = 0;
         for word in words.clone() {
             for (at, &symbol) in word.iter().enumerate() {
-                let value =
-                    self.value(symbol).ok_or_else(|| self.bad_symbol(found, first_character(&word[at..])))?;
+                let value = self
+                    .value_or_query(symbol)
+                    .ok_or_else(|| self.bad_symbol(found, first_character(&word[at..])))?;
                 if let Some(cell) = cells.get_mut(found) {
                     *cell = value;
                 }
@@ -208,18 +232,24 @@ impl Notation {
         match found {
             0 => Err(Flaw::Empty),
             _ if found != wanted => Err(Flaw::Length { found, wanted }),
+            // HoDoKu puts a plus before each digit that a player has placed.
+            _ if text.iter().filter(|&&byte| byte != b'+').count() == wanted => Ok(()),
             // Otherwise a short puzzle could borrow its last cells from the number that follows it.
             _ if words.clone().any(|word| word.len() * count != wanted) => Err(Flaw::Uneven),
             _ => Ok(()),
         }
     }
 
-    /// Reads one cell from each word.
+    /// Reads a whole board, a cell from each word.
     pub(crate) fn read_each<'a>(
         self,
         words: impl Iterator<Item = &'a [u8]>,
         cells: &mut [u8],
     ) -> Result<(), Flaw> {
+        self.read_words(words, cells).and_then(|()| self.settle_queries(cells))
+    }
+
+    fn read_words<'a>(self, words: impl Iterator<Item = &'a [u8]>, cells: &mut [u8]) -> Result<(), Flaw> {
         for (at, (word, cell)) in words.zip(cells).enumerate() {
             *cell = self.read_cell(word).ok_or_else(|| self.bad_symbol(at, word))?;
         }
@@ -229,27 +259,25 @@ impl Notation {
     /// Reads a cell that stands alone: a symbol, a number, or a word for nothing.
     #[inline]
     pub(crate) fn read_cell(self, word: &[u8]) -> Option<u8> {
-        match word
-            .strip_suffix(b".0")
-            .or(word.strip_suffix(b"."))
-            .filter(|rest| !rest.is_empty())
-            .unwrap_or(word)
-        {
-            &[symbol] => self.value(symbol),
-            b"" | b"-1" | b"00" | b".." | b"--" | b"null" | b"None" | b"nan" | b"NaN" | b"NA" => Some(0),
-            &[tens @ b'0'..=b'2', units @ b'0'..=b'9'] if self == self.shape.into() => {
-                Some((tens - b'0') * 10 + units - b'0')
-                    .filter(|&digit| usize::from(digit) <= self.shape.side())
-            }
-            // NumPy's `savetxt` writes 5.000000000000000000e+00.
-            [digit @ b'0'..=b'9', b'.', zeros @ .., b'e', b'+', b'0', b'0']
-            | [digit @ b'0'..=b'9', b'.', zeros @ ..]
-                if zeros.iter().all(|&byte| byte == b'0') && self == self.shape.into() =>
+        let number = match *without_zero_fraction(word) {
+            [] | [b'.', b'.'] | [b'-', b'-'] => return Some(0),
+            [b'-', b'1'] | [b'0', b'0'] if self.offset == 0 => return Some(0),
+            [symbol] if self.offset == 0 || !symbol.is_ascii_digit() => return self.value_or_query(symbol),
+            ref number @ [b'-' | b'0'..=b'9', ..]
+                if self.has_numbers() && number.len() <= self.widest_number() =>
             {
-                self.value(*digit)
+                number
             }
-            _ => None,
-        }
+            _ => return matches!(word, b"null" | b"None" | b"nan" | b"NaN" | b"NA").then_some(0),
+        };
+        let digit = str::from_utf8(number).ok()?.parse::<i16>().ok()? - i16::from(self.offset);
+        // Without an offset, a dash before a zero is two blanks.
+        u8::try_from(digit).ok().filter(|&digit| usize::from(digit) <= self.shape.side() && number != b"-0")
+    }
+
+    /// Without an offset, three digits are three cells.
+    fn widest_number(self) -> usize {
+        if self.offset == 0 { 2 } else { 4 }
     }
 
     fn bad_symbol(self, at: usize, text: &[u8]) -> Flaw {
@@ -266,6 +294,18 @@ impl Flaw {
             Flaw::Symbol { cell, text, shape } => Flaw::Symbol { cell: row * side + cell, text, shape },
             other => other,
         }
+    }
+}
+
+/// `5` for `5.`, `5.0` and the `5.000000000000000000e+00` of NumPy's `savetxt`.
+fn without_zero_fraction(word: &[u8]) -> &[u8] {
+    let mantissa = word.strip_suffix(b"0e+00").unwrap_or(word);
+    match mantissa.iter().rposition(|&byte| byte != b'0') {
+        Some(point @ 1..) if mantissa[point] == b'.' => {
+            let is_number = mantissa[point - 1].is_ascii_digit();
+            if is_number || mantissa.len() - point <= 2 { &word[..point] } else { word }
+        }
+        _ => word,
     }
 }
 

@@ -1,55 +1,42 @@
 //! Cutting one text into chunks of whole records.
 
 use std::io::{Seek, SeekFrom};
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use super::detect::{Trial, detect, detect_single};
-use super::layout::{Candidate, Layout, MAX_RECORD, Nesting, Scan, too_long};
+use super::intake::Intake;
+use super::layout::{Layout, Nesting, Scan, too_long};
 use super::line::{Rest, count_line_ends, line_at, whole_lines};
+pub(super) use super::opening::Content;
+use super::opening::{Head, Opening};
 use super::parse::{Text, TextChunk};
 use super::ranges::Ranges;
 use super::shard::Cut;
-use super::signature::foreign_kind;
 use super::stream::Stream;
 use super::{Chunk, Cutter, ReadOptions, Request};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::table::{Form, Source};
-
-const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
-
-/// How much is read to find the layout. It grows while that holds few puzzles.
-const FIRST_SAMPLE: usize = 16 << 10;
-const ENOUGH_PUZZLES: usize = 4;
+use crate::table::{LineTally, Source};
 
 /// All shards must scan a file in the same steps, to find the same borders.
 const SCAN_STEP: usize = 256 << 10;
 
-/// How long a slow writer has to complete the sample, and then each chunk.
-const SAMPLE_PATIENCE: Duration = Duration::from_millis(100);
-const CHUNK_PATIENCE: Duration = Duration::from_millis(20);
+/// Each change of size starts a batch, which copies the rest of its chunk.
+const ANY_SIZE_CHUNK: usize = 16 << 10;
 
 /// After this many ranges, the next failure is no sign that more will follow.
 const LONG_RUN: usize = 8;
 const SPARE_BUFFERS: usize = 2;
 
-/// What the start of a source holds.
-#[derive(Clone, Copy)]
-pub(super) enum Content {
-    /// Something that was at least meant as a puzzle.
-    Puzzles,
-    /// What it is instead.
-    Binary(&'static str),
-    Other,
-}
-
 pub(super) struct Chunker {
     source: Arc<Source>,
     layout: Arc<dyn Layout>,
     pub content: Content,
-    stream: Stream,
+    intake: Intake,
+    /// Set while the layout may yet change.
+    provisional: Option<Provisional>,
     /// Read, but not yet handed out.
     ahead: Vec<u8>,
     /// The bytes before the first chunk.
@@ -63,6 +50,15 @@ pub(super) struct Chunker {
     spares: (SyncSender<Vec<u8>>, Receiver<Vec<u8>>),
 }
 
+/// What it takes to judge the layout again.
+struct Provisional {
+    /// All that lies before the bytes ahead.
+    answered: Vec<u8>,
+    options: ReadOptions,
+    /// Nothing has been cut since the layout was last judged.
+    is_fresh: bool,
+}
+
 /// Whole records that the chunker has read itself, and some of what follows them.
 struct Window {
     text: Vec<u8>,
@@ -72,90 +68,69 @@ struct Window {
     nesting: Nesting,
     is_last: bool,
     broken: Option<String>,
-    waited: Duration,
 }
 
 impl Chunker {
     /// Reads enough to find the layout. `ahead` is what has been taken from the stream already.
     pub fn new(
         name: String,
-        mut stream: Stream,
+        stream: Stream,
         mut ahead: Vec<u8>,
         is_single: bool,
         options: &ReadOptions,
         stop: &Cancel,
     ) -> Result<Chunker> {
-        let (mut length, mut judged) = (FIRST_SAMPLE, 0);
-        let (trial, rest, mark) = loop {
-            let rest = fill(&mut stream, &mut ahead, length, SAMPLE_PATIENCE, &name, stop)?;
-            if rest == Rest::Paused && ahead.len() == std::mem::replace(&mut judged, ahead.len()) {
-                continue;
-            }
-            let mark = if ahead.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
-            // Judging just this much gives a pipe the same layout as a file.
-            let sample = &ahead[mark..ahead.len().min(length)];
-            if foreign_kind(sample).is_some() {
-                break (detect_single(b"", options), rest, mark);
-            }
-            let sample_rest = if ahead.len() >= length { Rest::Ready } else { rest };
-            let trial = if is_single {
-                Ok(detect_single(sample, options))
-            } else {
-                detect(sample, sample_rest, options)
-            };
-            let trial = trial.map_err(|cause| Error::input(&name, cause))?;
-            let is_settled = match sample_rest {
-                Rest::None => true,
-                Rest::Paused => trial.is_plausible(),
-                Rest::Ready => {
-                    trial.puzzles() >= ENOUGH_PUZZLES || length > MAX_RECORD || trial.has_many_records()
-                }
-            };
-            if is_settled {
-                break (trial, rest, mark);
-            }
-            if sample_rest == Rest::Ready {
-                length = (8 * length).min(MAX_RECORD + FIRST_SAMPLE);
-            }
-        };
-        let content = match foreign_kind(&ahead[mark..]) {
-            Some(kind) => Content::Binary(kind),
-            None if trial.is_plausible() => Content::Puzzles,
-            None if ahead.contains(&0) && ahead.iter().any(|&byte| byte != 0) => Content::Binary("not text"),
-            None => Content::Other,
-        };
-        let stray_solutions = trial.stray_solutions();
-        let Trial { candidate: Candidate { layout, preamble }, .. } = trial;
-        let mut frame = layout.frame();
-        let header_lines = if preamble > 0 { count_line_ends(&frame.opening) as u64 } else { 0 };
-        frame.opening.splice(..0, BYTE_ORDER_MARK[..mark].iter().copied());
-        let preamble = mark + preamble;
-        let preamble_lines = count_line_ends(&ahead[..preamble]) as u64;
-        ahead.drain(..preamble);
-        let first_record = Scan::new(&*layout, &ahead, rest).next().map(|span| span.anchor);
-        let is_empty = first_record.is_none() && rest == Rest::None && !layout.is_table();
-        let skipped_lines = preamble_lines.saturating_sub(header_lines)
-            + count_line_ends(&ahead[..first_record.unwrap_or(0)]) as u64;
-        let form = Form::Text { frame, is_table: layout.is_table() };
-        let source = Source::new(name, layout.name(), layout.schema().clone(), form);
-        Ok(Chunker {
-            source: Arc::new(Source { preamble_lines, skipped_lines, is_empty, stray_solutions, ..source }),
-            layout: layout.into(),
+        let mut intake = Intake::new(name, stream, options.patience);
+        let opening = Head { text: &mut ahead, answered: 0, is_single, options }.judge(&mut intake, stop)?;
+        Ok(Chunker::from(opening, intake, ahead, options))
+    }
+
+    fn from(opening: Opening, mut intake: Intake, mut text: Vec<u8>, options: &ReadOptions) -> Chunker {
+        let Opening { source, candidate, content, start, nesting, is_provisional } = opening;
+        let ahead = text.split_off(start);
+        if is_provisional {
+            intake.expect_pauses();
+        }
+        Chunker {
+            source: Arc::new(source),
+            layout: candidate.layout,
             content,
-            stream,
+            intake,
+            provisional: is_provisional.then(|| Provisional {
+                answered: text,
+                options: options.clone(),
+                is_fresh: true,
+            }),
             ahead,
-            preamble: preamble as u64,
-            nesting: Nesting::default(),
+            preamble: start as u64,
+            nesting,
             ranges: None,
             own_chunks: 1,
             back_off: 1,
             spares: sync_channel(SPARE_BUFFERS),
-        })
+        }
+    }
+
+    /// Waits for more text, and judges the layout by all there is. Returns how many of the bytes
+    /// ahead turn out to belong to records that were answered.
+    fn judge_again(&mut self, stop: &Cancel) -> Result<usize> {
+        let Some(Provisional { answered: mut text, options, .. }) =
+            self.provisional.take_if(|it| !it.is_fresh)
+        else {
+            return Ok(0);
+        };
+        let answered = text.len();
+        text.append(&mut self.ahead);
+        let opening = Head { text: &mut text, answered, is_single: false, options: &options }
+            .judge(&mut self.intake, stop)?;
+        let intake = std::mem::replace(&mut self.intake, Intake::new(String::new(), Stream::Ended, None));
+        *self = Chunker::from(opening, intake, text, &options);
+        Ok(self.preamble as usize - answered)
     }
 
     /// Whether reading can start at any of its records.
     pub fn can_split(&self) -> bool {
-        matches!(self.stream, Stream::File(_)) && self.layout.cuts_at_any_line(b"")
+        matches!(self.intake.stream, Stream::File(_)) && self.layout.cuts_at_any_line(b"")
     }
 
     /// For each ascending offset, the first border between records from there on, and the lines before that.
@@ -187,11 +162,15 @@ impl Chunker {
 
     /// Reads only from one cut to another. Must come before the first chunk.
     pub fn narrow(&mut self, from: Option<Cut>, to: Option<Cut>) -> Result<()> {
-        let (Stream::File(file), Some(source)) = (&mut self.stream, Arc::get_mut(&mut self.source)) else {
+        let (Stream::File(file), Some(source)) = (&mut self.intake.stream, Arc::get_mut(&mut self.source))
+        else {
             return Ok(());
         };
         let start = from.map_or(self.preamble, |cut| cut.offset);
         source.preamble_lines = from.map_or(source.preamble_lines, |cut| cut.lines_before);
+        if from.is_some() {
+            source.preamble = LineTally::default();
+        }
         self.ahead.clear();
         file.set_limit(to.map_or(u64::MAX, |cut| cut.offset.saturating_sub(start)));
         file.get_mut()
@@ -227,49 +206,67 @@ impl Chunker {
             nesting: self.nesting,
             is_last: false,
             broken: None,
-            waited: Duration::ZERO,
         };
         window.text.clear();
         window.text.append(&mut self.ahead);
-        let mut size = size.max(1);
+        let (mut size, limit) = (size.max(1), self.layout.max_record());
         loop {
             // Reading a byte beyond the chunk tells a slow writer's pause from a full chunk.
-            let rest =
-                fill(&mut self.stream, &mut window.text, size + 1, CHUNK_PATIENCE, &self.source.name, stop)?;
-            if rest == Rest::Paused {
-                window.waited += CHUNK_PATIENCE;
-            }
+            let rest = match self.provisional {
+                Some(_) => Rest::Paused,
+                None => self.intake.fill(&mut window.text, size + 1, stop)?,
+            };
             let length = size.min(window.text.len());
             window.rest = if length < window.text.len() { Rest::Ready } else { rest };
             self.cut(&mut window, length);
-            if window.end > 0 || window.is_last {
+            if window.end > 0 || window.is_last || self.provisional.is_some() {
+                if let Some(provisional) = &mut self.provisional {
+                    provisional.answered.extend_from_slice(&window.text[..window.end]);
+                    provisional.is_fresh = false;
+                }
                 self.ahead.extend_from_slice(&window.text[window.end..]);
                 window.text.truncate(length);
                 return Ok(window);
             }
-            if length > MAX_RECORD + 2 {
-                return Ok(Window { is_last: true, broken: Some(too_long()), ..window });
+            if length > limit + 2 {
+                return Ok(Window { is_last: true, broken: Some(too_long(limit)), ..window });
             }
             if length == size {
-                size = (2 * size).min(MAX_RECORD + 3);
+                size = (2 * size).min(limit + 3);
             }
         }
     }
 
-    fn chunk(&self, text: Text, end: usize, nesting: Nesting, broken: Option<String>) -> Chunk<'static> {
+    /// `bytes` are where the text's records lie among all that the chunk stands for.
+    fn chunk(
+        &self,
+        text: Text,
+        bytes: Range<usize>,
+        nesting: Nesting,
+        broken: Option<String>,
+    ) -> Chunk<'static> {
         let is_broken = broken.is_some();
-        let decoder = TextChunk { layout: self.layout.clone(), text, end, nesting, broken, taken: 0 };
-        let mut chunk = Chunk::of_bytes(&self.source, end, false, decoder);
+        let decoder = TextChunk {
+            layout: self.layout.clone(),
+            text,
+            end: bytes.len(),
+            nesting,
+            broken,
+            taken: bytes.start as u64,
+        };
+        let mut chunk = Chunk::of_bytes(&self.source, bytes.end, false, decoder);
         chunk.is_broken = is_broken;
-        if matches!(self.stream, Stream::File(_)) {
-            chunk.progress = end as u64;
+        if matches!(self.intake.stream, Stream::File(_)) {
+            chunk.progress = bytes.end as u64;
         }
         chunk
     }
 
     /// Takes the file back from the workers, if they have it. Returns the bytes that they failed on.
     fn end_ranges(&mut self) -> Result<u64> {
-        let (Some(ranges), Stream::File(file)) = (self.ranges.take(), &mut self.stream) else { return Ok(0) };
+        let (Some(ranges), Stream::File(file)) = (self.ranges.take(), &mut self.intake.stream) else {
+            return Ok(0);
+        };
         self.back_off = if ranges.claims > LONG_RUN { 1 } else { self.back_off.saturating_mul(2) };
         self.own_chunks = self.back_off;
         self.ahead.clear();
@@ -283,38 +280,34 @@ impl<'a> Cutter<'a> for Chunker {
     }
 
     fn next(&mut self, request: &Request<'_>) -> Result<Chunk<'a>> {
+        let size = if self.source.has_any_size { request.size.min(ANY_SIZE_CHUNK) } else { request.size };
         if let Some(claim) =
-            self.ranges.as_mut().and_then(|ranges| ranges.claim(&*self.layout, self.nesting, request.size))
+            self.ranges.as_mut().and_then(|ranges| ranges.claim(&*self.layout, self.nesting, size))
         {
             let end = claim.len();
-            return Ok(self.chunk(Text::Claimed(claim), end, self.nesting, None));
+            return Ok(self.chunk(Text::Claimed(claim), 0..end, self.nesting, None));
         }
         let start = Instant::now();
         let voided = self.end_ranges()?;
         let waited_for_workers = start.elapsed();
 
-        let Window { text, end, rest, nesting, is_last, broken, waited } =
-            self.read(request.size, request.stop)?;
+        let passed = self.judge_again(request.stop)?;
+        // A provisional layout has been judged by all that is ahead, and by no more.
+        let size = if self.provisional.is_some() { self.ahead.len() } else { size };
+        let Window { text, end, rest, nesting, is_last, broken } = self.read(size, request.stop)?;
         self.own_chunks = self.own_chunks.saturating_sub(1);
-        if let (0, false, Stream::File(file)) = (self.own_chunks, is_last, &mut self.stream) {
+        if let (0, false, Stream::File(file)) = (self.own_chunks, is_last, &mut self.intake.stream) {
             self.ranges = Ranges::start(file, self.ahead.len()).ok();
         }
-        let mut chunk = self.chunk(Text::Read(text, rest, Some(self.spares.0.clone())), end, nesting, broken);
+        let mut chunk = self.chunk(
+            Text::Read(text, rest, Some(self.spares.0.clone())),
+            passed..passed + end,
+            nesting,
+            broken,
+        );
         chunk.is_last = is_last;
         chunk.voided = voided;
-        chunk.waited = waited + waited_for_workers;
+        chunk.waited = std::mem::take(&mut self.intake.waited) + waited_for_workers;
         Ok(chunk)
     }
-}
-
-fn fill(
-    stream: &mut Stream,
-    buffer: &mut Vec<u8>,
-    length: usize,
-    patience: Duration,
-    name: &str,
-    stop: &Cancel,
-) -> Result<Rest> {
-    let rest = stream.fill(buffer, length, patience, stop).map_err(|cause| Error::io("read", name, cause))?;
-    stop.check().map(|()| rest)
 }

@@ -20,6 +20,18 @@ impl<'a> Field<'a> {
         Field::new(if text.is_empty() { Kind::Absent } else { kind }, text)
     }
 
+    /// A JSON value: the content of a string, or the text of any other.
+    pub fn of_json(value: &'a [u8]) -> Self {
+        match value.starts_with(b"\"").then(|| serde_json::from_slice::<String>(value)) {
+            Some(Ok(text)) => Field::new(Kind::Text, text.into_bytes()),
+            _ => Field::new(Kind::Json, value),
+        }
+    }
+
+    pub fn into_owned(self) -> Field<'static> {
+        Field::new(self.kind, self.text.into_owned())
+    }
+
     fn value(&self) -> Value<'_> {
         Value::new(self.kind, &self.text)
     }
@@ -31,6 +43,8 @@ pub(super) struct Fields<'a> {
     pub known: Vec<Field<'a>>,
     /// Named fields that the start of the file did not have.
     pub late: Vec<(String, Field<'a>)>,
+    /// What the user should know about how the record was read.
+    pub warning: Option<&'static str>,
 }
 
 impl<'a> Fields<'a> {

@@ -92,11 +92,23 @@ pub(super) fn words(line: &[u8]) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-/// Whether a trimmed line is a comment. An error value that a spreadsheet put in a puzzle's place is not.
+/// Whether a trimmed line is a comment, or the fence round some code.
 pub(super) fn is_comment(line: &[u8]) -> bool {
     const MARKS: [&[u8]; 3] = [b"#", b"//", b"% "];
-    const ERROR_VALUES: [&[u8]; 5] = [b"#N/A", b"#NAME?", b"#VALUE!", b"#REF!", b"#NUM!"];
-    starts_with_any(line, &MARKS) && !starts_with_any(line, &ERROR_VALUES) || is_qqwing_remark(line)
+    let is_fence =
+        line.strip_prefix(b"```").is_some_and(|language| language.iter().all(u8::is_ascii_alphabetic));
+    starts_with_any(line, &MARKS) && !starts_with_error_value(line) || is_fence || is_qqwing_remark(line)
+}
+
+/// A spreadsheet puts these in a puzzle's place: `#DIV/0!`, `#NAME?`, `#N/A`, and their like in other languages.
+fn starts_with_error_value(line: &[u8]) -> bool {
+    let is_in_name = |byte: &&u8| byte.is_ascii_uppercase() || !byte.is_ascii() || b"/0_".contains(byte);
+    let length = 1 + line.iter().skip(1).take_while(is_in_name).count();
+    line.starts_with(b"#")
+        && !matches!(line.get(1), Some(b'0' | b'_' | b'/'))
+        && length > 2
+        && matches!(line.get(length), Some(b'!' | b'?'))
+        || starts_with_any(line, &[b"#N/A", b"#N/D", b"#N/B", b"#NV"])
 }
 
 /// The statistics and solving steps that qqwing prints among its puzzles.
@@ -112,8 +124,9 @@ fn is_qqwing_remark(line: &[u8]) -> bool {
         b"No solve instructions",
         b". Round: ",
     ];
-    // A puzzle can have a label or a comment in the same words, but it is one long word or many short ones.
-    let is_prose = || words(line).count() < 32 && words(line).all(|word| word.len() < 16);
+    // A puzzle can have a label or a comment in the same words, but it has a long word or many cells.
+    let cells = || line.iter().filter(|byte| byte.is_ascii_digit() || b".-_*?".contains(byte)).count();
+    let is_prose = || words(line).count() < 32 && words(line).all(|word| word.len() < 16) && cells() < 24;
     let step_number = line.iter().take(6).take_while(|byte| byte.is_ascii_digit()).count();
     (starts_with_any(&line[step_number..], &STARTS) || line.ends_with(b" seconds.")) && is_prose()
 }

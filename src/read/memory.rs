@@ -9,7 +9,7 @@ use super::{Chunk, Cutter, Decode, Decoded, ReadOptions, Reader, Request};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::grid::{Grid, Notation, Shape};
-use crate::table::{Batch, Form, Kind, Needs, Schema, Source, Value};
+use crate::table::{Batch, Form, Kind, LineTally, Needs, Schema, Source, Value};
 
 const SAMPLE_ROWS: usize = 64;
 /// A batch copies its fields, so long ones make it end early.
@@ -128,7 +128,7 @@ impl<'a> Records<'a> {
         }
         let (rows, mut buffer) = (0..puzzles.len().min(SAMPLE_ROWS), Vec::new());
         // The usual case, which must be quick when there is just one puzzle.
-        let classic = Notation::default();
+        let classic = Notation { shape: Shape::CLASSIC, ..options.notation() };
         if options.shape.is_none()
             && !rows.is_empty()
             && classic.read_compact(puzzles.value(0, &mut buffer).text, &mut [0; 81])
@@ -137,6 +137,8 @@ impl<'a> Records<'a> {
         }
         let field = |value: Value<'_>| Field::new(value.kind, value.text.to_vec());
         let sample: Vec<_> = rows.map(|row| vec![field(puzzles.value(row, &mut buffer))]).collect();
+        // The caller gets a status for each record, and no refusal because of a few.
+        let options = &ReadOptions { cell_offset: Some(classic.offset), ..options.clone() };
         detect_rows(&sample, options, |notation| Ok(Schema::with_names(notation, [Schema::PUZZLE])))
             .map_or(classic, |trial| trial.candidate.notation)
     }
@@ -216,7 +218,7 @@ impl Decode for MemoryRows<'_> {
                 self.rows.start += 1;
             }
         }
-        batch.lines = batch.len() as u64;
+        batch.lines = LineTally::of_rows(batch.len());
         batch.position += self.taken as u64;
         self.taken += batch.len();
         Ok(if self.rows.is_empty() { Decoded::Last } else { Decoded::More })

@@ -4,6 +4,7 @@
 //! Workers decode those into batches.
 
 mod archive;
+mod between;
 mod chunk;
 mod chunker;
 mod columns;
@@ -12,10 +13,11 @@ mod detect;
 mod directory;
 mod fields;
 mod file_range;
+mod intake;
 mod layout;
 mod line;
-mod look;
 mod memory;
+mod opening;
 mod options;
 mod origin;
 mod parse;
@@ -26,6 +28,7 @@ mod signature;
 mod stream;
 #[cfg(test)]
 mod tests;
+mod title;
 #[cfg_attr(not(feature = "parquet"), path = "typed/absent.rs")]
 mod typed;
 mod watch;

@@ -1,6 +1,9 @@
 //! What the user can say about how to read the inputs.
 
-use crate::grid::Shape;
+use std::time::Duration;
+
+use crate::error::{Error, Result};
+use crate::grid::{Notation, Shape};
 use crate::names::named_enum;
 
 named_enum! {
@@ -30,6 +33,8 @@ named_enum! {
         Xml = "xml",
         /// Parquet.
         Parquet = "parquet",
+        /// Free text, such as source code or a forum post, in which the boards are looked for.
+        Text = "text",
     }
 }
 
@@ -44,15 +49,37 @@ named_enum! {
 pub struct ReadOptions {
     /// The layout.
     pub format: InputFormat,
-    /// The column of the puzzles: its name, or its number from 1.
+    /// The column of the puzzles: its name, its number from 1, or a dotted path into nested JSON.
     pub column: Option<String>,
     /// The column of the supplied solutions, likewise.
     pub solution_column: Option<String>,
     /// The size of the boards.
     pub shape: Option<Shape>,
+    /// Each record of a file has a size of its own. Records in memory always have one size.
+    pub any_size: bool,
+    /// Cells that are stored as numbers are the digit plus this, from -100 to 100, and this is a
+    /// blank. It holds for NumPy output too. Without it, a file that seems to need one is refused.
+    pub cell_offset: Option<i8>,
+    /// How long the writer of a pipe has to be silent until it seems to wait for our answer. `None` if
+    /// it has no answer to wait for.
+    pub(crate) patience: Option<Duration>,
     /// A column that is neither of those, though it holds boards.
     pub(crate) reserved_column: Option<String>,
     /// An output takes all the columns, so that it is worth finding out about their types.
     #[cfg_attr(not(feature = "parquet"), allow(dead_code))]
     pub(crate) carries_fields: bool,
+}
+
+impl ReadOptions {
+    /// The way to read boards that is tried first.
+    pub(crate) fn notation(&self) -> Notation {
+        Notation { offset: self.cell_offset.unwrap_or(0), ..self.shape.unwrap_or_default().into() }
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        match self.cell_offset {
+            None | Some(-100..=100) => Ok(()),
+            Some(_) => Err(Error::usage("the cell offset must be from -100 to 100")),
+        }
+    }
 }

@@ -1,15 +1,17 @@
 //! A worker's half of reading text: from a chunk to batches.
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::mpsc::SyncSender;
 
+use super::between::{self, UNREAD_BOARDS};
 use super::fields::Fields;
 use super::layout::{Cursor, Layout, Nesting, Scan, Span};
 use super::line::{Rest, count_line_ends};
 use super::ranges::Claim;
 use super::{Decode, Decoded};
 use crate::error::Result;
-use crate::table::{Batch, Needs, Records};
+use crate::table::{Batch, LineClass, Needs, Warning};
 
 /// How many intact records a layout is asked for at a time.
 const RUN: usize = 128;
@@ -36,14 +38,15 @@ pub(super) enum Text {
 
 impl Decode for TextChunk {
     fn decode(&mut self, batch: &mut Batch, _: &Needs) -> Result<Decoded> {
+        let mut text = std::mem::take(&mut batch.text);
         let (rest, claim) = match std::mem::replace(&mut self.text, Text::Read(Vec::new(), Rest::None, None))
         {
-            Text::Read(text, rest, spares) => {
-                let spare = std::mem::replace(&mut batch.text, text);
+            Text::Read(read, rest, spares) => {
+                let spare = std::mem::replace(&mut text, read);
                 _ = spares.map(|spares| spares.try_send(spare));
                 (rest, None)
             }
-            Text::Claimed(claim) => match claim.read(&mut batch.text) {
+            Text::Claimed(claim) => match claim.read(&mut text) {
                 Ok(rest) => (rest, Some(claim)),
                 // The reader will meet the error again, and report it.
                 Err(_) => {
@@ -52,17 +55,18 @@ impl Decode for TextChunk {
                 }
             },
         };
-        let mut scan = Scan::new(&*self.layout, &batch.text, rest);
+        let mut scan = Scan::new(&*self.layout, &text, rest);
         scan.nesting = self.nesting;
-        let lines = parse(&mut scan, self.end, &mut batch.records);
+        Parser { scan: &mut scan, end: self.end, batch }.parse();
         let (at, nesting, broken) = (scan.at.min(self.end), scan.nesting, scan.broken.take());
-        if let Some(claim) = claim {
+        let is_whole = claim.is_none_or(|claim| {
             while scan.at < self.end && scan.step().is_some() {}
-            if !claim.confirm(scan.at == self.end && scan.nesting == self.nesting) {
-                return Ok(Decoded::Void);
-            }
+            claim.confirm(scan.at == self.end && scan.nesting == self.nesting)
+        });
+        batch.text = text;
+        if !is_whole {
+            return Ok(Decoded::Void);
         }
-        batch.lines = lines;
         batch.position += self.taken;
         if at < self.end && broken.is_none() {
             assert!(at > 0, "the reader found a record that the worker does not");
@@ -77,33 +81,107 @@ impl Decode for TextChunk {
     }
 }
 
-/// Adds the records that start before `end`, as far as they fit. Returns the line ends that it passed.
-fn parse(scan: &mut Scan<'_>, end: usize, records: &mut Records) -> u64 {
-    let (layout, text) = (scan.layout, scan.text);
-    let (mut fields, mut line) = (Fields::default(), 0);
-    // Even no text at all is a record, if the input is said to be one puzzle.
-    let mut is_first = true;
-    while (scan.at < end || std::mem::take(&mut is_first) && text.is_empty()) && records.capacity_left() > 0 {
-        let most = RUN.min(records.capacity_left());
-        let mut cursor = Cursor { at: scan.at, line, end, nesting: scan.nesting };
-        let count = layout.read_intact_run(text, &mut cursor, records, most);
-        scan.at = cursor.at;
-        line = cursor.line;
-        if count == most || count > 0 && scan.at >= end {
-            continue;
+/// Fills a batch with the records that start before `end`, and accounts for every line that it passes.
+struct Parser<'a, 'text> {
+    scan: &'a mut Scan<'text>,
+    end: usize,
+    batch: &'a mut Batch,
+}
+
+impl<'text> Parser<'_, 'text> {
+    fn parse(mut self) {
+        let (layout, text, mut fields) = (self.scan.layout, self.scan.text, Fields::default());
+        let has_short_cut = layout.schema().puzzle_within.is_none();
+        // Even no text at all is a record, if the input is said to be one puzzle.
+        let mut is_first = true;
+        while (self.scan.at < self.end || std::mem::take(&mut is_first) && text.is_empty())
+            && self.batch.records.capacity_left() > 0
+        {
+            if has_short_cut && self.add_intact_run() {
+                continue;
+            }
+            let (at, nesting) = (self.scan.at, self.scan.nesting);
+            match self.scan.step() {
+                None => break,
+                Some(None) => self.pass_over(at..self.scan.at.min(self.end)),
+                Some(Some(span)) if self.takes_size_of(&text[span.start..span.end]) => {
+                    self.pass_over(at..span.anchor);
+                    self.add_record(span, &mut fields);
+                }
+                Some(Some(_)) => {
+                    (self.scan.at, self.scan.nesting) = (at, nesting);
+                    break;
+                }
+            }
         }
-        let mut counted = scan.at;
-        let Some(record) = scan.step() else { break };
-        if let Some(Span { start, anchor, end }) = record {
-            line += count_line_ends(&text[counted..anchor]) as u64;
-            counted = anchor;
-            fields.clear();
-            // What can be saved of a record that cannot be taken apart is still carried.
-            let outcome = layout.split(&text[start..end], &mut fields);
-            fields.copy_to(&mut records.fields);
-            records.push(layout.schema(), start..end, line, outcome.map(|()| &fields.known));
-        }
-        line += count_line_ends(&text[counted..scan.at.min(end).max(counted)]) as u64;
     }
-    line
+
+    /// Returns whether it stopped for any other reason than a record that must go the long way.
+    #[inline]
+    fn add_intact_run(&mut self) -> bool {
+        let Parser { scan, end, batch: Batch { records, lines, .. } } = self;
+        let (most, first_line) = (RUN.min(records.capacity_left()), lines.ends());
+        let mut cursor =
+            Cursor { at: scan.at, line: first_line, titles: 0, end: *end, nesting: scan.nesting };
+        let count = scan.layout.read_intact_run(scan.text, &mut cursor, records, most);
+        if count > 0 {
+            scan.at = cursor.at;
+            lines.end_lines(LineClass::Header, cursor.titles);
+            lines.end_lines(LineClass::Record, cursor.line - first_line - cursor.titles);
+            if !matches!(scan.text[cursor.at - 1], b'\n' | b'\r') {
+                lines.add_part(LineClass::Record);
+            }
+        }
+        count == most || count > 0 && scan.at >= *end
+    }
+
+    /// A batch has one size, which is that of its first record.
+    fn takes_size_of(&mut self, record: &[u8]) -> bool {
+        let notation = self.scan.layout.notation_of(record);
+        if self.batch.len() == 0 {
+            self.batch.change_notation(notation);
+        }
+        notation == self.batch.notation()
+    }
+
+    fn add_record(&mut self, Span { start, anchor, end }: Span, fields: &mut Fields<'text>) {
+        let (text, line) = (self.scan.text, self.batch.lines.ends());
+        let Batch { source, records, lines, .. } = &mut *self.batch;
+        fields.clear();
+        // What can be saved of a record that cannot be taken apart is still carried.
+        let outcome = self.scan.layout.split(&text[start..end], fields);
+        fields.copy_to(&mut records.fields);
+        records.push(&source.schema, start..end, line, outcome.map(|()| &fields.known));
+        if !source.has_any_size {
+            records.suggest_size(&source.schema, &fields.known);
+        }
+        lines.end_lines(
+            LineClass::Record,
+            count_line_ends(&text[anchor..end.min(self.end).max(anchor)]) as u64,
+        );
+        if text[anchor..end].last().is_some_and(|last| !b"\n\r".contains(last)) {
+            lines.add_part(LineClass::Record);
+        }
+        fields.warning.take().into_iter().for_each(|warning| self.warn(line, warning));
+    }
+
+    fn pass_over(&mut self, bytes: Range<usize>) {
+        let text = &self.scan.text[bytes];
+        if let Some(at) =
+            between::unread_board(self.batch.notation(), text).filter(|_| !self.has_warned_of(UNREAD_BOARDS))
+        {
+            self.warn(self.batch.lines.ends() + count_line_ends(&text[..at]) as u64, UNREAD_BOARDS);
+        }
+        between::tally(text, &mut self.batch.lines);
+    }
+
+    fn has_warned_of(&self, text: &str) -> bool {
+        self.batch.warnings.iter().any(|warning| warning.text == text)
+    }
+
+    fn warn(&mut self, line: u64, text: &str) {
+        if !self.has_warned_of(text) {
+            self.batch.warnings.push(Warning { line: Some(line), text: text.into() });
+        }
+    }
 }

@@ -12,7 +12,7 @@ use super::parse::{Text, TextChunk};
 use super::{Decode, ReadOptions};
 use crate::jobs::tests::mutate;
 use crate::jobs::tests::samples::styles;
-use crate::table::{Batch, Fault, FieldList, Form, Kind, Needs, Schema, Source};
+use crate::table::{Batch, Fault, FieldList, Form, Kind, LineTally, Needs, Schema, Source};
 
 /// A layout without its `read_intact`.
 struct LongWay(Arc<dyn Layout>);
@@ -36,7 +36,7 @@ impl Layout for LongWay {
 }
 
 /// All that a batch says of each record, and its count of lines.
-fn describe(layout: Arc<dyn Layout>, text: &[u8], keeps_fields: bool) -> (Vec<String>, u64) {
+fn describe(layout: Arc<dyn Layout>, text: &[u8], keeps_fields: bool) -> (Vec<String>, LineTally) {
     let source = Arc::new(Source::new(String::new(), "", layout.schema().clone(), Form::Memory));
     let mut batch = Batch::new(source.clone());
     batch.reset(&source, keeps_fields);
@@ -59,7 +59,7 @@ fn intact_records_read_as_they_do_the_long_way() {
     for style in styles() {
         let clean = style.file(5).into_bytes();
         let candidate = detect(&clean, Rest::None, &ReadOptions::default()).unwrap().candidate;
-        let (layout, preamble): (Arc<dyn Layout>, _) = (candidate.layout.into(), candidate.preamble);
+        let (layout, preamble): (Arc<dyn Layout>, _) = (candidate.layout, candidate.preamble);
         for round in 0..150 {
             let mut text = clean[preamble..].to_vec();
             (0..round % 4).for_each(|_| mutate(&mut rng, &mut text));

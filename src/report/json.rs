@@ -21,6 +21,7 @@ pub fn json(summary: &Summary) -> String {
         "sudomill": env!("CARGO_PKG_VERSION"),
         "command": summary.command,
         "records": stats.records,
+        "lines": summary.lines(),
         "statuses": counts(stats.named_statuses()),
         "findings": counts(stats.named_findings()),
         "seconds": summary.time.as_secs_f64(),

@@ -14,6 +14,7 @@ pub fn merge_json(parts: &[String], seconds: f64) -> serde_json::Result<String> 
             add(&mut whole[name], &part[name]);
         }
     }
+    add_lines(&mut whole, &parts[parts.len().min(1)..]);
     whole["inputs"] = merge_inputs(parts.iter().filter_map(|part| part["inputs"].as_array()));
     whole["guesses"] = merge_guesses(parts.iter().map(|part| &part["guesses"]));
     whole["puzzles_per_second"] = (whole["records"].as_f64().unwrap_or(0.0) / seconds.max(1e-9)).into();
@@ -29,13 +30,24 @@ fn add(sum: &mut Value, more: &Value) {
     }
 }
 
+/// Parts made by a release that did not count lines leave the sum unknown.
+fn add_lines(sum: &mut Value, parts: &[Value]) {
+    for part in parts {
+        match sum["lines"].is_null() || part["lines"].is_null() {
+            true => sum["lines"] = Value::Null,
+            false => add(&mut sum["lines"], &part["lines"]),
+        }
+    }
+}
+
 /// An input that one shard ends with and the next begins with is one input.
 fn merge_inputs<'a>(parts: impl Iterator<Item = &'a Vec<Value>>) -> Value {
     let mut inputs: Vec<Value> = Vec::new();
     for (place, input) in parts.flat_map(|part| part.iter().enumerate()) {
         match inputs.last_mut().filter(|last| place == 0 && last["name"] == input["name"]) {
             Some(last) => {
-                ["records", "malformed"].into_iter().for_each(|name| add(&mut last[name], &input[name]))
+                ["records", "malformed"].into_iter().for_each(|name| add(&mut last[name], &input[name]));
+                add_lines(last, std::slice::from_ref(input));
             }
             None => inputs.push(input.clone()),
         }

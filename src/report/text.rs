@@ -26,6 +26,10 @@ pub(super) fn facts(summary: &Summary) -> Vec<Fact> {
     }
 
     facts.extend(summary.shard.iter().map(|shard| ("shard", shard.to_string())));
+    let lines = summary.lines();
+    if lines.read > 0 {
+        facts.push(("lines", format!("{}: {}", grouped(lines.read), tally(lines.by_class().into_iter()))));
+    }
     let statuses = tally(stats.named_statuses());
     facts.push(("records", grouped(stats.records) + if statuses.is_empty() { "" } else { ": " } + &statuses));
     facts.extend(summary.figures.iter().flat_map(|figures| figures.facts(stats)));
@@ -62,7 +66,8 @@ pub(super) fn facts(summary: &Summary) -> Vec<Fact> {
 }
 
 fn describe(input: &InputSummary) -> String {
-    let mut parts = vec![format!("{}: {} {}", input.name, input.size, input.layout)];
+    let size = if input.size == "any" { "any size in" } else { &input.size };
+    let mut parts = vec![format!("{}: {size} {}", input.name, input.layout)];
     parts.extend(input.puzzle_column.iter().map(|name| format!("puzzles in \"{name}\"")));
     parts.extend(input.solution_column.iter().map(|name| format!("solutions in \"{name}\"")));
     if input.skipped_lines > 0 {

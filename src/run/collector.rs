@@ -9,7 +9,7 @@ use super::{InputSummary, Log, Observer, Plan, Progress, Reporting, Turn};
 use crate::error::{Error, Result};
 use crate::escape::printable;
 use crate::stats::{Example, FAULTS_SHOWN, Stats};
-use crate::table::{Form, Source};
+use crate::table::{Form, LineTally, Source, Warning};
 use crate::write::{Piece, Sink, Writer};
 
 /// A job's hooks on the writer's thread.
@@ -32,6 +32,8 @@ pub(super) struct Collector<'a> {
     inputs: Vec<InputSummary>,
     /// The number of the line that the next batch starts on.
     line: u64,
+    /// The lines of the current input so far.
+    lines: LineTally,
     stats: Stats,
     /// References included.
     records_read: u64,
@@ -46,9 +48,9 @@ pub(super) struct Messages<'a> {
 
 impl Messages<'_> {
     /// Each is given once, for the first source that it is true of.
-    fn warn(&mut self, source: &Source, warning: String) {
+    fn warn(&mut self, place: &str, warning: String) {
         if self.warnings.len() < FAULTS_SHOWN && !self.warnings.contains(&warning) {
-            self.observer.message(&format!("{}: warning: {}", source.name, printable(&warning)));
+            self.observer.message(&format!("{place}: warning: {}", printable(&warning)));
             self.warnings.push(warning);
         }
     }
@@ -73,6 +75,7 @@ impl<'a> Collector<'a> {
             sources: Vec::new(),
             inputs: Vec::new(),
             line: 1,
+            lines: LineTally::default(),
             stats: Stats::default(),
             records_read: 0,
         }
@@ -94,24 +97,32 @@ impl<'a> Collector<'a> {
 
     fn take_batch(
         &mut self,
-        Processed { source, part, mut log, mut lines, warnings, progress, broken }: Processed,
+        Processed { source, part, mut log, lines, warnings, progress, broken }: Processed,
     ) -> Result<()> {
         if !self.sources.last().is_some_and(|(current, _)| Arc::ptr_eq(current, &source)) {
             self.begin(&source);
         }
-        warnings.into_iter().for_each(|warning| self.messages.warn(&source, warning));
+        for Warning { line, text } in warnings {
+            self.messages.warn(
+                &line.map_or_else(|| source.name.clone(), |line| source.locate(self.line + line)),
+                text,
+            );
+        }
+        let mut line_ends = lines.ends();
         if let Some(part) = part {
             let mut send = |output: usize, piece| {
                 write(&mut self.writers[output], piece, &source, &mut self.messages, self.encoders)
             };
             let outputs = Outputs { encoders: self.encoders, send: &mut send };
             log.start_pass();
-            let mut turn = Turn { sources: &self.sources, first_line: self.line, lines, log, outputs };
+            let mut turn =
+                Turn { sources: &self.sources, first_line: self.line, lines: line_ends, log, outputs };
             (self.stage.collect)(part, &mut turn)?;
-            Turn { log, lines, .. } = turn;
+            Turn { log, lines: line_ends, .. } = turn;
         }
+        self.lines.append(&lines);
         self.account_for(&source, log);
-        self.line += lines;
+        self.line += line_ends;
         let (done, total) =
             self.plan.goal.map_or((progress, self.total), |goal| (self.stats.records, Some(goal)));
         self.messages.observer.progress(Progress { records: self.records_read, done, total });
@@ -119,13 +130,26 @@ impl<'a> Collector<'a> {
     }
 
     fn begin(&mut self, source: &Arc<Source>) {
+        let earlier = self.sources.last().filter(|_| source.continues).map(|(earlier, _)| earlier.clone());
         self.sources.push((source.clone(), self.is_reference));
         self.line = source.preamble_lines + 1;
-        if !matches!(source.form, Form::Generated) {
-            self.inputs.push(InputSummary::new(source, self.is_reference));
+        let mut input = InputSummary::new(source, self.is_reference);
+        match self.inputs.pop_if(|_| source.continues) {
+            Some(InputSummary { records, malformed, .. }) => {
+                input = InputSummary { records, malformed, ..input }
+            }
+            None => self.lines = LineTally::default(),
         }
-        source.warnings.iter().for_each(|warning| self.messages.warn(source, warning.clone()));
-        if let Some(warning) = (self.stage.warning)(source) {
+        self.lines.append(&source.preamble);
+        if !matches!(source.form, Form::Generated) {
+            self.inputs.push(input);
+        }
+        for warning in source.schema.warnings.iter().chain(&source.warnings) {
+            self.messages.warn(&source.name, warning.clone());
+        }
+        let given = earlier.and_then(|earlier| (self.stage.warning)(&earlier));
+        if let Some(warning) = (self.stage.warning)(source).filter(|warning| given.as_ref() != Some(warning))
+        {
             self.messages.observer.message(&format!("{}: warning: {warning}", source.name));
         }
     }
@@ -159,6 +183,7 @@ impl<'a> Collector<'a> {
         }
         if let Some(input) = self.inputs.last_mut() {
             input.add(&stats);
+            input.lines = self.lines.counts();
         }
         self.records_read += stats.records;
         if self.is_reference {
@@ -198,7 +223,7 @@ fn write(
     messages: &mut Messages<'_>,
     encoders: &Encoders,
 ) -> Result<()> {
-    piece.warnings.drain(..).for_each(|warning| messages.warn(source, warning));
+    piece.warnings.drain(..).for_each(|warning| messages.warn(&source.name, warning));
     writer.iter_mut().try_for_each(|writer| writer.write(&mut piece))?;
     encoders.recycle(piece);
     Ok(())

@@ -2,14 +2,14 @@
 
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::collector::{Collector, InOrderStage};
 use super::outputs::Encoders;
 use super::pace::{Pace, workers};
 use super::views::to_output;
 use super::worker::{Part, Process, Task, Worker};
-use super::{Job, Observer, Plan, Settings, Summary, Turn, Views, Work, resolve_threads};
+use super::{Job, MAIN, Observer, Plan, Settings, Summary, Turn, Views, Work, resolve_threads};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::pipeline::{self, Emit, Next, Threads};
@@ -72,12 +72,15 @@ impl Run<'_, '_> {
         let (start, threads) = (Instant::now(), resolve_threads(settings.threads)?);
         let (workers, stop) = (workers(threads), settings.solver.cancel.child());
         let files = files_of(plan, settings, table.is_some());
+        settings.read.check()?;
+        let carries_fields = files
+            .iter()
+            .flatten()
+            .any(|file| Destination::may_carry_fields(&file.output, file.content, file.format));
         let options = ReadOptions {
             reserved_column: plan.needs.board_column.clone(),
-            carries_fields: files
-                .iter()
-                .flatten()
-                .any(|file| Destination::may_carry_fields(&file.output, file.content, file.format)),
+            carries_fields,
+            patience: files[MAIN].as_ref().and_then(|main| patience(plan, &main.output, carries_fields)),
             ..settings.read.clone()
         };
         let mut reader = match feed {
@@ -116,7 +119,7 @@ impl Run<'_, '_> {
         collector.is_reference = true;
         for reference in plan.references.chunks(1) {
             // The overrides are meant for the inputs. They apply to another file only if they fit it.
-            let given = ReadOptions { carries_fields: false, ..options.clone() };
+            let given = ReadOptions { carries_fields: false, patience: None, ..options.clone() };
             let fits = Reader::new(reference, &given, &stop)?.survey().is_ok();
             let options =
                 if fits { given } else { ReadOptions { shape: given.shape, ..ReadOptions::default() } };
@@ -140,6 +143,16 @@ impl Run<'_, '_> {
         };
         Ok((summary, views, sinks))
     }
+}
+
+/// How long a pipe has to pause until the records so far are answered. The less of the layout the
+/// results show, the less an early answer can differ from a late one. Nobody waits for findings,
+/// which may never come, or for a file that appears at the end.
+fn patience(plan: &Plan<'_>, output: &Output, carries_fields: bool) -> Option<Duration> {
+    let is_stream = *output == Output::Stdout || output.metadata().is_some_and(|output| !output.is_file());
+    let shows_layout = carries_fields || plan.needs.has_own_fields();
+    (is_stream && !matches!(plan.content, Content::Alone(_)))
+        .then_some(Duration::from_secs(if shows_layout { 2 } else { 0 }))
 }
 
 /// An output that the user has asked for.
@@ -180,6 +193,7 @@ fn open_files<'a>(
     let open = |file: &OutputFile| {
         let mut destination = Destination::open(&file.output, file.content, file.format, workers.count)?;
         destination.for_spreadsheet = file.for_spreadsheet;
+        destination.cell_offset = settings.read.cell_offset.unwrap_or(0);
         destination.shard = settings.shard.as_ref().map(|shard| shard.number);
         Ok(destination)
     };
@@ -247,7 +261,7 @@ impl Pass<'_> {
                     .all
                     .iter()
                     .flatten()
-                    .filter(|_| is_written)
+                    .filter(|_| is_written && !chunk.source.continues)
                     .try_for_each(|encoding| encoding.accept(&chunk.source))?;
                 accepted = Some(chunk.source.clone());
             }

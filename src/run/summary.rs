@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::read::Shard;
 use crate::solver::{Solver, Status};
 use crate::stats::{Figures, Stats};
-use crate::table::Source;
+use crate::table::{LineCounts, Source};
 
 /// The account of a finished job. The functions of [`report`](crate::report) show all of it.
 ///
@@ -48,6 +48,13 @@ impl Summary {
         self.is_clean
     }
 
+    /// The lines of all the inputs.
+    pub(crate) fn lines(&self) -> LineCounts {
+        let mut lines = LineCounts::default();
+        self.inputs.iter().filter(|input| !input.is_reference).for_each(|input| lines += input.lines);
+        lines
+    }
+
     /// The wall time.
     pub fn elapsed(&self) -> Duration {
         self.time
@@ -69,6 +76,7 @@ pub(crate) struct InputSummary {
     pub puzzle_column: Option<String>,
     pub solution_column: Option<String>,
     pub skipped_lines: u64,
+    pub lines: LineCounts,
     pub records: u64,
     pub malformed: u64,
     /// It was read only to be compared with.
@@ -80,14 +88,15 @@ pub(crate) struct InputSummary {
 impl InputSummary {
     pub fn new(source: &Source, is_reference: bool) -> Self {
         let schema = &source.schema;
-        let has_columns = source.has_columns() || schema.names.len() > 1;
+        let has_columns = source.has_columns() || schema.names.len() > 1 || schema.puzzle_within.is_some();
         InputSummary {
             name: source.name.clone(),
             layout: source.layout.clone(),
-            size: schema.notation.shape.to_string(),
-            puzzle_column: has_columns.then(|| schema.name_of(schema.puzzle).to_string()),
-            solution_column: schema.solution.map(|place| schema.name_of(place).to_string()),
+            size: source.size(),
+            puzzle_column: has_columns.then(|| schema.puzzle_name()),
+            solution_column: schema.solution_name(),
             skipped_lines: source.skipped_lines,
+            lines: LineCounts::default(),
             records: 0,
             malformed: 0,
             is_reference,

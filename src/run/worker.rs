@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::pipeline::Emit;
 use crate::read::{Chunk, Decoded};
 use crate::solver::{Answers, Solver};
-use crate::table::{Batch, Form, Needs, Source};
+use crate::table::{Batch, Form, LineTally, Needs, Source, Warning};
 use crate::write::Piece;
 
 /// A job's [`Part`](super::Job::Part). Hiding its type lets all commands share one copy of the runner.
@@ -39,8 +39,8 @@ pub(super) struct Processed {
     /// `None` if the job has refused the batch.
     pub part: Option<Part>,
     pub log: Log,
-    pub lines: u64,
-    pub warnings: Vec<String>,
+    pub lines: LineTally,
+    pub warnings: Vec<Warning>,
     pub progress: u64,
     /// Why the run cannot go beyond it.
     pub broken: Option<String>,
@@ -94,7 +94,7 @@ impl Worker<'_> {
             };
             let parse_time = parse_start.elapsed();
 
-            let mut processed = self.process(batch, answers, &mut output, emit)?;
+            let mut processed = self.process(&chunk.source, batch, answers, &mut output, emit)?;
             let times = &mut processed.log.stats.times;
             times.read = std::mem::take(&mut read_time);
             match batch.source.form {
@@ -117,19 +117,20 @@ impl Worker<'_> {
     /// Sends a batch's rows on their way, and adds their size to `output`.
     fn process(
         &self,
+        source: &Arc<Source>,
         batch: &Arc<Batch>,
         answers: &mut Answers,
         output: &mut usize,
         emit: Emit<'_, Message>,
     ) -> Result<Processed> {
-        let (start, source) = (Instant::now(), batch.source.clone());
+        let (start, source) = (Instant::now(), source.clone());
         let log = Log::new(batch, !matches!(self.plan.reporting, Reporting::First(_)));
         if let Some(refusal) = self.plan.coverage.refusal(batch.puzzles()) {
             return Ok(Processed {
                 source,
                 part: None,
                 log,
-                lines: 0,
+                lines: LineTally::default(),
                 warnings: Vec::new(),
                 progress: 0,
                 broken: Some(refusal),

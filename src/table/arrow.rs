@@ -9,6 +9,7 @@ use arrow_data::transform::MutableArrayData;
 use arrow_schema::{ArrowError, DataType, Field, FieldRef, SchemaRef};
 
 /// The types of a source's columns.
+#[derive(Clone)]
 pub(crate) struct Types {
     /// As the source states them.
     pub declared: SchemaRef,

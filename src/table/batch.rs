@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Boards, Fault, FieldList, FieldStore, NO_BOARD, RecordFields, Schema, Source};
+use super::{Boards, Fault, FieldList, FieldStore, LineTally, NO_BOARD, RecordFields, Schema, Source};
 use crate::grid::{Notation, Puzzles, Shape};
 
 /// A chunk of tiny records is taken in several batches, or these lists would dwarf it.
@@ -44,12 +44,19 @@ pub(crate) struct Batch {
     /// The input's own columns, if it is typed and the run needs them so.
     #[cfg(feature = "parquet")]
     pub arrays: super::arrow::Arrays,
-    /// The number of line ends that it covers.
-    pub lines: u64,
+    /// Those that it covers, records or not.
+    pub lines: LineTally,
     /// Where it starts among all the inputs: in bytes for text, and else in rows.
     pub position: u64,
-    /// About fields whose values could not be kept.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
+}
+
+/// Something that the user should know about how a batch was read.
+#[derive(Clone)]
+pub(crate) struct Warning {
+    /// Counted from 0 at the start of the batch, if it is about one line.
+    pub line: Option<u64>,
+    pub text: String,
 }
 
 /// One record of a batch.
@@ -96,13 +103,11 @@ impl Records {
         line: u64,
         fields: Result<&impl FieldList, Fault>,
     ) {
-        let puzzle = self.puzzles.len() as u32;
-        let outcome = fields.and_then(|fields| match schema.read_marks(fields) {
-            Some(marks) => {
-                self.puzzles.push_marks(marks);
-                Ok(())
-            }
-            None => self.puzzles.try_push(|cells| schema.read(schema.puzzle, fields, cells)),
+        let (puzzle, mut buffer) = (self.puzzles.len() as u32, [0; Shape::MAX_CELLS]);
+        let cells = &mut buffer[..schema.notation.shape.cells()];
+        let outcome = fields.and_then(|fields| schema.read_puzzle(fields, cells)).map(|marks| match marks {
+            Some(marks) => self.puzzles.push_marks(*marks),
+            None => _ = self.puzzles.push(cells),
         });
         let content = outcome.map_or_else(
             |fault| {
@@ -113,6 +118,16 @@ impl Records {
         );
         self.fields.end_record();
         self.entries.push(Entry { bytes: bytes.start as u32..bytes.end as u32, line: line as u32, content });
+    }
+
+    /// If the last record is malformed, has its fault point to the size that it seems to have.
+    pub fn suggest_size(&mut self, schema: &Schema, fields: &impl FieldList) {
+        if self.entries.last().is_some_and(|entry| entry.content & IS_FAULT != 0)
+            && let Some(other) = schema.other_size(fields)
+            && let Some(fault) = self.faults.pop()
+        {
+            self.faults.push(Fault::OtherSize(Box::new(fault), other.shape));
+        }
     }
 
     /// Adds up to `most` intact records, for as long as `read` finds them. It writes a record's puzzle,
@@ -156,7 +171,7 @@ impl Batch {
             records,
             #[cfg(feature = "parquet")]
             arrays: Default::default(),
-            lines: 0,
+            lines: LineTally::default(),
             position: 0,
             warnings: Vec::new(),
         }
@@ -171,8 +186,17 @@ impl Batch {
         self.records.faults.clear();
         #[cfg(feature = "parquet")]
         self.arrays.columns.clear();
-        self.lines = 0;
+        self.lines = LineTally::default();
         self.warnings.clear();
+    }
+
+    /// Makes an empty batch one of boards in this notation, for a source that has several.
+    pub fn change_notation(&mut self, notation: Notation) {
+        if notation != self.notation() {
+            let schema = Schema { notation, ..self.source.schema.clone() };
+            self.source = Arc::new(Source { schema, ..Source::clone(&self.source) });
+            self.records.puzzles.reset(notation.shape);
+        }
     }
 
     pub fn len(&self) -> usize {

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use super::{FieldList, Kind, RecordFields, Value};
+use super::{FieldList, Kind, Pick, RecordFields, Value, Within};
 use crate::escape::{decode, printable, trim};
-use crate::grid::{Flaw, Notation, Pencilmarks, Shape, read_marks, unwrap_text};
+use crate::grid::{Board, Finder, Flaw, Found, Look, Notation, Pencilmarks, Shape, read_marks};
 
 /// Why a record holds no board.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -15,10 +15,18 @@ pub(crate) enum Fault {
     FieldCount { found: usize, wanted: usize },
     #[error("it has no field \"{0}\"")]
     MissingField(String),
+    #[error("its field \"{0}\" holds no puzzle")]
+    NoPuzzle(String),
+    #[error("{0}; if it is a {1} board, --size any reads it")]
+    OtherSize(Box<Fault>, Shape),
     #[error("it is null")]
     Null,
     #[error("a quote opens on this line and is never closed properly")]
     OpenQuote,
+    #[error("it is a solution whose puzzle is missing")]
+    LoneSolution,
+    #[error("it holds no complete board")]
+    NoSolution,
     #[error("the line holds two puzzles")]
     TwoPuzzles,
     #[error("the block has {found} rows, not {wanted}")]
@@ -42,8 +50,15 @@ pub(crate) struct Schema {
     pub names: Vec<Vec<u8>>,
     pub puzzle: Place,
     pub solution: Option<Place>,
+    /// Set where that board is only a part of its column's field.
+    pub puzzle_within: Option<Within>,
+    pub solution_within: Option<Within>,
     /// Why no solution column was chosen although there may be one. Only a job that needs one minds.
     pub solution_doubt: Option<String>,
+    /// What looks like solutions but is not read as such, for a job that checks them.
+    pub stray_solutions: Option<String>,
+    /// What else the user should know about the columns.
+    pub warnings: Vec<String>,
 }
 
 impl Schema {
@@ -55,7 +70,35 @@ impl Schema {
         let names: Vec<Vec<u8>> = names.into_iter().map(Vec::from).collect();
         let place = |name: &str| names.iter().position(|known| known == name.as_bytes()).map(Place::Column);
         let (puzzle, solution) = (place(Self::PUZZLE).unwrap_or(Place::Column(0)), place(Self::SOLUTION));
-        Schema { notation, names, puzzle, solution, solution_doubt: None }
+        Schema { solution, ..Schema::new(notation, names, puzzle) }
+    }
+
+    pub fn new(notation: Notation, names: Vec<Vec<u8>>, puzzle: Place) -> Schema {
+        Schema {
+            notation,
+            names,
+            puzzle,
+            solution: None,
+            puzzle_within: None,
+            solution_within: None,
+            solution_doubt: None,
+            stray_solutions: None,
+            warnings: Vec::new(),
+        }
+    }
+
+    /// The name of the puzzles' column, with any path into it. Safe to print.
+    pub fn puzzle_name(&self) -> String {
+        self.name_with_path(self.puzzle, self.puzzle_within.as_ref())
+    }
+
+    pub fn solution_name(&self) -> Option<String> {
+        self.solution.map(|place| self.name_with_path(place, self.solution_within.as_ref()))
+    }
+
+    fn name_with_path(&self, place: Place, within: Option<&Within>) -> String {
+        let keys = within.iter().flat_map(|within| &within.path.0);
+        keys.fold(self.name_of(place).to_string(), |name, key| name + "." + &printable(key))
     }
 
     /// Safe to print.
@@ -118,12 +161,48 @@ impl Schema {
         }
     }
 
-    /// The record's puzzle, if it is a pencilmark puzzle.
-    #[inline]
-    pub fn read_marks(&self, fields: &impl FieldList) -> Option<Pencilmarks> {
+    /// Reads a record's puzzle. For a pencilmark puzzle it returns the marks, and `cells` holds its givens.
+    pub fn read_puzzle(
+        &self,
+        fields: &impl FieldList,
+        cells: &mut [u8],
+    ) -> Result<Option<Box<Pencilmarks>>, Fault> {
+        let board = match (self.puzzle_field(fields), &self.puzzle_within) {
+            (Some(field), Some(within)) => {
+                within.find(self.notation, field).ok_or_else(|| Fault::NoPuzzle(self.puzzle_name()))?.board?
+            }
+            (field, _) => match self.read(self.puzzle, fields, cells) {
+                Ok(()) => return Ok(None),
+                Err(fault) => Board::of_marks(
+                    field.and_then(|field| read_marks(self.notation, field.text)).ok_or(fault)?,
+                ),
+            },
+        };
+        cells.copy_from_slice(&board.cells);
+        Ok(board.marks)
+    }
+
+    fn puzzle_field<'a>(&self, fields: &'a impl FieldList) -> Option<Value<'a>> {
         let Place::Column(at) = self.puzzle else { return None };
-        let field = fields.get(at).filter(|_| self.notation.shape == Shape::CLASSIC)?;
-        read_marks(unwrap_text(field.text))
+        fields.get(at).filter(|field| field.kind != Kind::Absent)
+    }
+
+    /// The notation in which a record has a puzzle, for a source of any size.
+    pub fn notation_of(&self, fields: &impl FieldList) -> Option<Notation> {
+        let cells = &mut [0; Shape::MAX_CELLS][..self.notation.shape.cells()];
+        if self.read_puzzle(fields, cells).is_ok() { Some(self.notation) } else { self.other_size(fields) }
+    }
+
+    /// The notation of another size in which a record has a puzzle, if it has none in this one.
+    pub fn other_size(&self, fields: &impl FieldList) -> Option<Notation> {
+        let field = self.puzzle_field(fields)?;
+        let text = self.puzzle_within.as_ref().map_or(field, |within| within.path.follow(field)).text;
+        if self.puzzle_within.as_ref().is_none_or(|within| within.pick == Pick::Whole) {
+            return self.notation.of_other_size(text);
+        }
+        let has_puzzle =
+            |notation: &Notation| Finder::new(*notation, text).any(|found| found.look() == Look::Open);
+        self.notation.other_sizes().find(has_puzzle).filter(|_| !has_puzzle(&self.notation))
     }
 
     /// The solution that the record supplies, if it supplies one.
@@ -131,10 +210,22 @@ impl Schema {
     pub fn read_solution(&self, fields: &RecordFields<'_>, cells: &mut [u8]) -> Option<Result<(), Fault>> {
         let is_blank =
             |field: Value<'_>| field.kind != Kind::Digits && matches!(trim(field.text), b"" | b"null");
-        match self.solution {
-            Some(Place::Column(at)) if is_blank(fields.value(at)) => None,
-            Some(place) => Some(self.read(place, fields, cells)),
-            None => {
+        match (self.solution, &self.solution_within) {
+            (Some(Place::Column(at)), _) if is_blank(fields.value(at)) => None,
+            (Some(Place::Column(at)), Some(within)) => {
+                let Some(Found { board, .. }) = within.find(self.notation, fields.value(at)) else {
+                    // A prompt need not have an answer, but a text that is only an answer must.
+                    let is_answer = self
+                        .puzzle_within
+                        .as_ref()
+                        .is_none_or(|own| (self.puzzle, &own.path) != (Place::Column(at), &within.path));
+                    return (is_answer && !within.path.follow(fields.value(at)).is_null())
+                        .then_some(Err(Fault::NoSolution));
+                };
+                Some(board.map(|board| cells.copy_from_slice(&board.cells)).map_err(Fault::from))
+            }
+            (Some(place), _) => Some(self.read(place, fields, cells)),
+            (None, _) => {
                 let (_, field) =
                     fields.late().find(|&(name, field)| name == Self::SOLUTION && !is_blank(field))?;
                 Some(self.read_value(field, cells))

@@ -1,9 +1,10 @@
 //! One file, archive member or table in memory, and what has been found out about it.
 
-use super::{Place, Schema, column_named};
+use super::{LineTally, Path, Place, Schema};
 use crate::error::{Error, Result};
 use crate::escape::excerpt;
 
+#[derive(Clone)]
 pub(crate) struct Source {
     /// Safe to print.
     pub name: String,
@@ -13,17 +14,22 @@ pub(crate) struct Source {
     pub form: Form,
     /// The lines before the first batch: titles, comments and the header, or another shard's records.
     pub preamble_lines: u64,
+    /// Those of them that are its own to account for.
+    pub preamble: LineTally,
     /// The lines before the first record, apart from a header.
     pub skipped_lines: u64,
     /// It has no record and no header, so it fits in with any other.
     pub is_empty: bool,
-    /// Why what looks like its solutions is not read as such.
-    pub stray_solutions: Option<&'static str>,
+    /// Each record has a size of its own, and each batch a source in its notation.
+    pub has_any_size: bool,
+    /// It is more of the source before it, whose layout has been judged again.
+    pub continues: bool,
     /// What the user should know about how it is read.
     pub warnings: Vec<String>,
 }
 
 /// How a source holds its records.
+#[derive(Clone)]
 pub(crate) enum Form {
     /// As text, which can be copied unchanged.
     Text {
@@ -69,9 +75,11 @@ impl Source {
             schema,
             form,
             preamble_lines: 0,
+            preamble: LineTally::default(),
             skipped_lines: 0,
             is_empty: false,
-            stray_solutions: None,
+            has_any_size: false,
+            continues: false,
             warnings: Vec::new(),
         }
     }
@@ -104,10 +112,10 @@ impl Source {
         self.schema.solution_doubt.as_ref().map_or(Ok(()), |doubt| Err(Error::input(&self.name, doubt)))
     }
 
-    /// The column that the value of `flag` names.
-    pub fn column_named(&self, name: &str, flag: &str) -> Result<usize> {
+    /// The column that the value of `flag` names, and the path into it.
+    pub fn column_named(&self, name: &str, flag: &str) -> Result<(usize, Path)> {
         let names = &self.schema.names;
-        column_named(names, names.len(), name).ok_or_else(|| {
+        Path::named(names, names.len(), name).ok_or_else(|| {
             let known: Vec<String> = names.iter().take(20).map(|name| excerpt(name)).collect();
             let (name, known) = (excerpt(name.as_bytes()), known.join(", "));
             Error::input(
@@ -117,9 +125,14 @@ impl Source {
         })
     }
 
+    /// That of its boards, for the user.
+    pub fn size(&self) -> String {
+        if self.has_any_size { "any".into() } else { self.schema.notation.shape.to_string() }
+    }
+
     /// Equal for sources whose records can stand in one file.
     pub fn signature(&self) -> String {
-        let (shape, layout) = (self.schema.notation.shape, &self.layout);
+        let (shape, layout) = (self.size(), &self.layout);
         if !self.has_columns() {
             return format!("{shape} {layout}");
         }

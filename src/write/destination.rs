@@ -18,6 +18,7 @@ pub(crate) struct Destination {
     asked: Option<Format>,
     by_extension: Format,
     pub for_spreadsheet: bool,
+    pub cell_offset: i8,
     /// For one of a job's shards, its number from 1.
     pub shard: Option<u32>,
 }
@@ -37,6 +38,7 @@ impl Destination {
             asked,
             by_extension,
             for_spreadsheet: false,
+            cell_offset: 0,
             shard: None,
         })
     }
@@ -80,6 +82,7 @@ impl Destination {
                 let sources = if is_copy { &sources[..sources.len().min(1)] } else { sources };
                 let mut header = Header::new(self.content, sources);
                 header.for_spreadsheet = self.for_spreadsheet;
+                header.cell_offset = self.cell_offset;
                 header.shard = self.shard.filter(|_| !is_copy);
                 format.open(header, self.sink)?
             }

@@ -24,6 +24,8 @@ pub(super) struct Header {
     pub sources: Vec<Arc<Source>>,
     pub own: Vec<OwnColumn>,
     pub for_spreadsheet: bool,
+    /// What an array adds to each cell.
+    pub cell_offset: i8,
     /// For one of a job's shards, its number from 1.
     pub shard: Option<u32>,
 }
@@ -34,8 +36,14 @@ impl Header {
         let has_records = sources.iter().any(|source| !source.is_empty);
         let counts = |source: &&Arc<Source>| content.carries_fields() && !(has_records && source.is_empty);
         let sources: Vec<_> = sources.iter().filter(counts).cloned().collect();
-        let mut header =
-            Header { content, sources: Vec::new(), own: Vec::new(), for_spreadsheet: false, shard: None };
+        let mut header = Header {
+            content,
+            sources: Vec::new(),
+            own: Vec::new(),
+            for_spreadsheet: false,
+            cell_offset: 0,
+            shard: None,
+        };
         for source in &sources {
             let new = header.places_of(source).into_iter().enumerate().filter(|(_, place)| place.is_none());
             header.own.extend(new.map(|(field, _)| OwnColumn { source: source.clone(), field }));

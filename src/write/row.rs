@@ -71,11 +71,36 @@ impl<'a> Row<'a> {
             .find(|(_, place)| self.schema.columns_of(*place).contains(&at))
     }
 
+    /// Writes a field in which the job's boards are only a part, if it is such a one. Returns its kind.
+    fn replace_within(&self, at: usize, old: Value<'_>, out: &mut Vec<u8>) -> Option<Kind> {
+        let Schema { notation, puzzle, solution, puzzle_within, solution_within, .. } = self.schema;
+        let parts =
+            [(self.puzzle, Some(*puzzle), puzzle_within), (self.solution, *solution, solution_within)];
+        let here = parts.into_iter().filter(|(_, place, _)| *place == Some(Place::Column(at)));
+        let mut changes: Vec<_> = here
+            .filter_map(|(board, _, within)| Some((board?, within.as_ref()?.find(*notation, old)?.span)))
+            .collect();
+        changes.sort_by_key(|(_, span)| span.start);
+        let mut copied = changes.first().map(|_| 0)?;
+        for (board, span) in changes {
+            out.extend_from_slice(old.text.get(copied..span.start)?);
+            replace_cells(&old.text[span.clone()], board, *notation, old.kind, out);
+            copied = span.end;
+        }
+        out.extend_from_slice(&old.text[copied..]);
+        // A list whose cells could not be replaced one by one is no JSON any more.
+        let is_broken = old.kind == Kind::Json && serde_json::from_slice::<IgnoredAny>(out).is_err();
+        Some(if is_broken { Kind::Text } else { old.kind })
+    }
+
     #[inline(never)]
     fn rewritten<'b>(&self, at: Option<usize>, mut value: Value<'b>, buffer: &'b mut Vec<u8>) -> Value<'b> {
         let (notation, mut cells) = (self.schema.notation, [0; Shape::MAX_CELLS]);
         let cells = &mut cells[..notation.shape.cells()];
         buffer.clear();
+        if let Some(kind) = at.and_then(|at| self.replace_within(at, value, buffer)) {
+            return Value::new(kind, buffer);
+        }
         let replaced = at.and_then(|at| Some((at, self.replacement(at)?))).map(|(at, (board, place))| {
             let columns = self.schema.columns_of(place);
             let has_dots = columns.clone().any(|at| self.fields.value(at).text.contains(&b'.'));
@@ -128,4 +153,22 @@ fn replace(old: Value<'_>, cells: &[u8], notation: Notation, blank: u8, out: &mu
     }
     out.extend(cells.iter().map(symbol));
     Kind::Text
+}
+
+/// Writes another board in the place of one within a field, with its punctuation and its blank if
+/// it has a symbol for each cell.
+fn replace_cells(old: &[u8], board: &[u8], notation: Notation, kind: Kind, out: &mut Vec<u8>) {
+    let symbols = || old.iter().copied().filter(|&symbol| notation.is_symbol(symbol));
+    if symbols().count() != board.len() {
+        let is_value = kind == Kind::Json && matches!(old.first(), Some(b'"' | b'['));
+        out.extend(is_value.then_some(b'"'));
+        notation.format(board, out);
+        return out.extend(is_value.then_some(b'"'));
+    }
+    let blank =
+        symbols().find(|&symbol| notation.value(symbol).is_none_or(|digit| digit == 0)).unwrap_or(b'0');
+    let mut new = board.iter().map(|&digit| if digit == 0 { blank } else { notation.symbol(digit) });
+    out.extend(
+        old.iter().map(|&byte| if notation.is_symbol(byte) { new.next().unwrap_or(byte) } else { byte }),
+    );
 }

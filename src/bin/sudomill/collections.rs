@@ -36,12 +36,15 @@ impl DedupeArgs {
 
 #[derive(Args)]
 pub struct ScoreArgs {
-    /// The column of the answers: a name, or a number from 1
+    /// The column of the answers: a name, a number from 1, or a dotted path
     #[arg(long, value_name = "NAME")]
     prediction_column: String,
     /// Also give the figures for each value of this column
     #[arg(long, value_name = "COLUMN")]
     group_by: Option<String>,
+    /// Take each answer from inside reasoning, tags or a code fence. The last complete board counts
+    #[arg(long)]
+    extract: bool,
     #[command(flatten)]
     searching: Searching,
 }
@@ -50,6 +53,7 @@ impl ScoreArgs {
     pub fn into_job(self) -> anyhow::Result<Job> {
         let mut score = Score::new(self.prediction_column);
         score.group_by = self.group_by;
+        score.extract = self.extract;
         self.searching.into_job(Task::Score(score))
     }
 }
@@ -94,6 +98,9 @@ pub struct GenerateArgs {
     /// The side of the boards: 9 or 4
     #[arg(long, default_value = "9", value_parser = parse_size)]
     size: Shape,
+    /// In npy output, store each digit plus K, and K for a blank
+    #[arg(long, value_name = "K", allow_negative_numbers = true, help_heading = "Output")]
+    cell_offset: Option<i8>,
     #[command(flatten)]
     output: OutputFlags,
     #[command(flatten)]
@@ -114,6 +121,7 @@ impl GenerateArgs {
         (generate.min_guesses, generate.shape) = (self.min_guesses, self.size);
         let mut job = Job::new(Task::Generate(generate), self.output)?;
         job.settings.solver = self.simd.into_solver()?;
+        job.settings.read.cell_offset = self.cell_offset;
         Ok(job)
     }
 }

@@ -35,6 +35,16 @@ pub fn parse_size(text: &str) -> Result<Shape, &'static str> {
     .ok_or("expected a side up to 25, such as 16, or the rows and columns of a box, such as 3x2")
 }
 
+#[derive(Clone, Copy)]
+enum Size {
+    Any,
+    Only(Shape),
+}
+
+fn parse_any_size(text: &str) -> Result<Size, &'static str> {
+    if text == "any" { Ok(Size::Any) } else { parse_size(text).map(Size::Only) }
+}
+
 #[derive(Args)]
 pub struct InputFlags {
     /// Files or directories to read, in any layout. None, or -, is standard input
@@ -46,17 +56,21 @@ pub struct InputFlags {
     #[arg(value_parser = one_of(InputFormat::ALL, InputFormat::name))]
     input_format: InputFormat,
 
-    /// The column of the puzzles: a name, or a number from 1
+    /// The column of the puzzles: a name, a number from 1, or a dotted path such as metadata.puzzle
     #[arg(long, value_name = "NAME", help_heading = "Input")]
     column: Option<String>,
 
-    /// The column of the supplied solutions: a name, or a number from 1
+    /// The column of the supplied solutions, likewise
     #[arg(long, value_name = "NAME", help_heading = "Input")]
     solution_column: Option<String>,
 
-    /// The size of the boards: a side such as 16, or a box such as 3x2
-    #[arg(long, value_parser = parse_size, help_heading = "Input")]
-    size: Option<Shape>,
+    /// The size of the boards: a side such as 16, a box such as 3x2, or "any" for a file that mixes them
+    #[arg(long, value_parser = parse_any_size, help_heading = "Input")]
+    size: Option<Size>,
+
+    /// Cells stored as numbers are the digit plus K, and K is a blank. It holds for npy output too
+    #[arg(long, value_name = "K", allow_negative_numbers = true, help_heading = "Input")]
+    cell_offset: Option<i8>,
 }
 
 impl InputFlags {
@@ -65,7 +79,12 @@ impl InputFlags {
         options.format = self.input_format;
         options.column.clone_from(&self.column);
         options.solution_column.clone_from(&self.solution_column);
-        options.shape = self.size;
+        options.cell_offset = self.cell_offset;
+        match self.size {
+            Some(Size::Any) => options.any_size = true,
+            Some(Size::Only(shape)) => options.shape = Some(shape),
+            None => {}
+        }
         options
     }
 

@@ -8,7 +8,7 @@ use super::dig::dig;
 use crate::error::Result;
 use crate::read::{Chunk, Cutter, Decode, Decoded, Request};
 use crate::solver::Solver;
-use crate::table::{Batch, Form, Needs, Schema, Source};
+use crate::table::{Batch, Form, LineTally, Needs, Schema, Source};
 
 const LARGEST: u64 = 4096;
 
@@ -59,7 +59,7 @@ impl Decode for Attempts {
             let row = attempt.number - self.numbers.start;
             Some((row as usize..row as usize, row))
         });
-        batch.lines = self.numbers.end - self.numbers.start;
+        batch.lines = LineTally::of_rows((self.numbers.end - self.numbers.start) as usize);
         Ok(Decoded::Last)
     }
 }

@@ -190,7 +190,7 @@ impl Job for Generate {
         write(&batch, &answers, &new, turn)?;
 
         let (count, wanted) = (made.count, self.count);
-        if count < wanted && batch.position + batch.lines - made.latest > PATIENCE {
+        if count < wanted && batch.position + batch.lines.ends() - made.latest > PATIENCE {
             return Err(Error::usage(format_args!(
                 "the request is out of reach: after {count} of {wanted} puzzles, {PATIENCE} attempts in a row made no new one; \
                  ask for more --clues, fewer --min-guesses or a smaller --count"

@@ -2,17 +2,19 @@
 
 mod figures;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use self::figures::{Grade, Scores, Verdict};
 use crate::error::{Error, Result};
 use crate::escape::decode;
-use crate::grid::Puzzle;
+use crate::grid::{Problem, Puzzle};
 use crate::run::{Job, MAIN, Plan, Turn, Work};
 use crate::solver::Status;
 use crate::stats::Figures;
 use crate::table::{
-    Batch, Brief, Column, Content, NO_NUMBER, Needs, ResultColumns, Results, Rows, Source, Type, Words,
+    Batch, Brief, Column, Content, Kind, NO_NUMBER, Needs, Path, RecordFields, ResultColumns, Results, Rows,
+    Schema, Source, Type, Value, Words,
 };
 
 const COLUMNS: ResultColumns = &[
@@ -21,6 +23,9 @@ const COLUMNS: ResultColumns = &[
     ("blanks_right", Type::Number),
     ("givens_changed", Type::Number),
 ];
+
+/// A column, and the path into it.
+type Address = (usize, Path);
 
 /// Where `score` finds the answers to grade.
 ///
@@ -31,23 +36,49 @@ const COLUMNS: ResultColumns = &[
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Score {
-    /// The column of the answers: its name, or its number from 1.
+    /// The column of the answers: its name, its number from 1, or a dotted path into nested JSON.
     pub prediction_column: String,
     /// A column whose values each get figures of their own. It may have up to 100,000 distinct ones.
     pub group_by: Option<String>,
+    /// Takes each answer from inside other text, such as reasoning, tags or a code fence. The last
+    /// complete board counts.
+    pub extract: bool,
 }
 
 impl Score {
     /// Grades the answers in this column, without groups.
     pub fn new(prediction_column: impl Into<String>) -> Score {
-        Score { prediction_column: prediction_column.into(), group_by: None }
+        Score { prediction_column: prediction_column.into(), group_by: None, extract: false }
     }
 
-    fn columns(&self, source: &Source) -> Result<(usize, Option<usize>)> {
+    fn columns(&self, source: &Source) -> Result<(Address, Option<Address>)> {
         let group =
             self.group_by.as_deref().map(|name| source.column_named(name, "--group-by")).transpose()?;
         Ok((source.column_named(&self.prediction_column, "--prediction-column")?, group))
     }
+
+    /// Returns whether the record has an answer that can be read.
+    fn read_answer(
+        &self,
+        schema: &Schema,
+        (column, path): &Address,
+        fields: &RecordFields<'_>,
+        puzzle: &[u8],
+        answer: &mut [u8],
+    ) -> bool {
+        let value = path.follow(fields.value(*column));
+        let outcome = match path.0.is_empty() {
+            true => schema.read(schema.place_at(*column), fields, answer),
+            false => schema.read_value(value, answer),
+        };
+        let extracted = || Problem::answer_to(puzzle, schema.notation, value.text);
+        outcome.is_ok() || self.extract && extracted().map(|cells| answer.copy_from_slice(&cells)).is_some()
+    }
+}
+
+fn group_name(value: Value<'_>) -> Cow<'_, str> {
+    let string = (value.kind == Kind::Json).then(|| serde_json::from_slice(value.text).ok()).flatten();
+    string.map_or_else(|| decode(value.text.trim_ascii()), Cow::Owned)
 }
 
 impl Job for Score {
@@ -74,14 +105,15 @@ impl Job for Score {
         let mut grade_of = |record: usize, index: usize| {
             let (puzzle, fields) = (batch.puzzles().get(index), batch.fields(record));
             let is_readable =
-                schema.read(schema.place_at(prediction_column), &fields, &mut prediction).is_ok();
+                self.read_answer(schema, &prediction_column, &fields, puzzle.cells, &mut prediction);
             // Among several solutions, the dataset's own is the fairest to count cells against.
             let is_supplied = work.answers.all()[index].status() != Status::Unique
                 && schema.read_solution(&fields, &mut supplied) == Some(Ok(()))
                 && puzzle.is_solved_by(&supplied);
             let reference = if is_supplied { Some(&supplied[..]) } else { work.answers.solution(index) };
             let grade = grade(puzzle, is_readable.then_some(&prediction), reference);
-            scores.add(&grade, group_column.map(|at| decode(fields.value(at).text.trim_ascii())).as_deref());
+            let group = group_column.as_ref().map(|(at, path)| group_name(path.follow(fields.value(*at))));
+            scores.add(&grade, group.as_deref());
             grade
         };
         let grades: Vec<_> =

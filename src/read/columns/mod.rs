@@ -1,44 +1,19 @@
 //! Choosing which columns hold the puzzle and its solution: by flag, by name, or by content.
 
+mod census;
 mod names;
 mod runs;
+mod warnings;
 
+pub(super) use self::census::UNSEEN;
+use self::census::{Census, Table};
 use self::names::{PUZZLE_NAMES, SOLUTION_NAMES, SURE_PUZZLE_NAMES, mentions_puzzles, rank};
 pub(super) use self::names::{is_puzzle_name, is_solution_name};
 use super::ReadOptions;
 use super::fields::Field;
-use super::line::trim;
-use super::look::Look;
 use crate::escape::excerpt;
 use crate::grid::Notation;
-use crate::table::{Place, Schema, column_named};
-
-/// What the first rows of a column hold.
-#[derive(Clone, Copy, Default)]
-struct Census {
-    open: usize,
-    full: usize,
-    damaged: usize,
-    other: usize,
-    /// Fields that could be a single cell, empty ones included.
-    cells: usize,
-    filled: usize,
-}
-
-impl Census {
-    /// Intact or not.
-    fn boards(&self) -> usize {
-        self.open + self.full + self.damaged
-    }
-
-    fn holds_boards(&self) -> bool {
-        self.boards() > 0 && self.boards() >= self.other
-    }
-
-    fn holds_solutions(&self) -> bool {
-        self.holds_boards() && self.full > self.open
-    }
-}
+use crate::table::{Path, Pick, Place, Schema, Within};
 
 /// A file's first records, and the names of its columns if it has any.
 pub(super) struct Sample<'a> {
@@ -50,66 +25,68 @@ pub(super) struct Sample<'a> {
 impl Sample<'_> {
     /// `None` if no column holds boards. The error is an ambiguity, or a flag that names no column.
     pub fn schema(&self, options: &ReadOptions) -> Result<Option<Schema>, String> {
-        let mut census = self.census();
-        if let Some(reserved) = options.reserved_column.as_ref().and_then(|name| self.column_named(name)) {
-            census[reserved] = Census { filled: 1, cells: census[reserved].cells, ..Census::default() };
-        }
-        let choice = Choice { sample: self, census: &census };
+        let (names, width) = (self.names.as_deref(), self.width());
+        let mut table = Table::new(self.notation, names, width, self.rows);
+        let [flagged_puzzle, flagged_solution, reserved] =
+            [&options.column, &options.solution_column, &options.reserved_column].map(|flag| {
+                let (column, path) = Path::named(names.unwrap_or_default(), width, flag.as_ref()?)?;
+                table.find(column, path, self.rows)
+            });
+        reserved.into_iter().for_each(|reserved| table.all[reserved].forget_boards());
+
+        // Until the end, a place is that of a census.
+        let choice = Choice { sample: self, census: &table.all, reserved };
         let (puzzle, solution_run) = match &options.column {
-            Some(flag) => (choice.flagged(flag, "--column")?, None),
+            Some(flag) => (choice.flagged(flagged_puzzle, flag, "--column")?, None),
             None => match choice.puzzle()? {
                 Some(places) => places,
                 None => return Ok(None),
             },
         };
         let solution = match &options.solution_column {
-            Some(flag) => Ok(Some(choice.flagged(flag, "--solution-column")?)),
+            Some(flag) => Ok(Some(choice.flagged(flagged_solution, flag, "--solution-column")?)),
             None if solution_run.is_some() => Ok(solution_run),
             None => choice.solution_column(puzzle),
         };
-        let (solution, solution_doubt) = match solution {
-            Ok(solution) => (solution, None),
-            Err(doubt) => (None, Some(doubt)),
-        };
+        let (solution, solution_doubt) =
+            solution.map_or_else(|doubt| (None, Some(doubt)), |solution| (solution, None));
+
+        let warnings = choice.warnings(puzzle, options);
+        let stray_solutions =
+            choice.stray_solutions(puzzle, solution).filter(|_| options.solution_column.is_none());
+        let (puzzle, puzzle_within) =
+            choice.locate(puzzle, if solution == Some(puzzle) { Pick::Puzzle } else { Pick::AnyPuzzle });
+        let (solution, solution_within) =
+            solution.map(|solution| choice.locate(solution, Pick::Solution)).unzip();
         let names = self.names.clone().unwrap_or_else(|| {
             let name = |at| match Some(Place::Column(at)) {
                 place if place == Some(puzzle) => Schema::PUZZLE.into(),
                 place if place == solution => Schema::SOLUTION.into(),
                 _ => format!("column_{}", at + 1).into_bytes(),
             };
-            (0..census.len()).map(name).collect()
+            (0..width).map(name).collect()
         });
-        Ok(Some(Schema { notation: self.notation, names, puzzle, solution, solution_doubt }))
-    }
-
-    fn column_named(&self, wanted: &str) -> Option<usize> {
-        column_named(self.names.as_deref().unwrap_or_default(), self.width(), wanted)
+        let (schema, solution_within) =
+            (Schema::new(self.notation, names, puzzle), solution_within.flatten());
+        Ok(Some(Schema {
+            solution,
+            puzzle_within,
+            solution_within,
+            solution_doubt,
+            stray_solutions,
+            warnings,
+            ..schema
+        }))
     }
 
     /// The number of names, or else the commonest number of fields.
     pub fn width(&self) -> usize {
+        if let Some(names) = &self.names {
+            return names.len();
+        }
         let mut widths: Vec<usize> = self.rows.iter().map(Vec::len).collect();
         widths.sort_unstable();
-        let commonest = widths.chunk_by(PartialEq::eq).max_by_key(|alike| alike.len()).map(|alike| alike[0]);
-        self.names.as_ref().map(Vec::len).or(commonest).unwrap_or(0)
-    }
-
-    fn census(&self) -> Vec<Census> {
-        let mut census = vec![Census::default(); self.width()];
-        for row in self.rows {
-            for (field, census) in row.iter().zip(&mut census) {
-                let text = trim(&field.text);
-                census.cells += usize::from(self.notation.read_cell(text).is_some());
-                census.filled += usize::from(!text.is_empty());
-                match Look::of(self.notation, text) {
-                    Look::Open => census.open += 1,
-                    Look::Full => census.full += 1,
-                    Look::Damaged => census.damaged += 1,
-                    Look::Other => census.other += usize::from(!text.is_empty()),
-                }
-            }
-        }
-        census
+        widths.chunk_by(PartialEq::eq).max_by_key(|alike| alike.len()).map_or(0, |alike| alike[0])
     }
 }
 
@@ -117,6 +94,8 @@ impl Sample<'_> {
 struct Choice<'a> {
     sample: &'a Sample<'a>,
     census: &'a [Census],
+    /// The column that the job has another use for.
+    reserved: Option<usize>,
 }
 
 impl Choice<'_> {
@@ -124,44 +103,62 @@ impl Choice<'_> {
         (0..self.census.len()).filter(|&at| keep(&self.census[at])).collect()
     }
 
-    /// Empty if the columns have no names.
-    fn name(&self, column: usize) -> &[u8] {
-        self.sample.names.as_ref().map_or(&[], |names| &names[column])
+    /// The table's own column for a census, and where in it the board is. `pick` is for one among other text.
+    fn locate(&self, place: Place, pick: Pick) -> (Place, Option<Within>) {
+        let Place::Column(at) = place else { return (place, None) };
+        let census = &self.census[at];
+        let within =
+            Within { path: census.path.clone(), pick: if census.is_prose() { pick } else { Pick::Whole } };
+        (Place::Column(census.column), (census.is_prose() || !census.path.0.is_empty()).then_some(within))
     }
 
     fn is_solution(&self, column: usize) -> bool {
-        self.census[column].holds_solutions() || is_solution_name(self.name(column))
+        self.census[column].holds_solutions() || is_solution_name(&self.census[column].name)
     }
 
     /// Those of the columns that have the most telling name.
     fn best_named(&self, columns: &[usize], known: &[&str]) -> Vec<usize> {
-        let rank = |column: usize| rank(self.name(column), known);
+        let rank = |column: usize| rank(&self.census[column].name, known);
         let best = columns.iter().filter_map(|&column| rank(column)).min();
         columns.iter().copied().filter(|&column| best.is_some() && rank(column) == best).collect()
     }
 
     fn list(&self, columns: &[usize]) -> String {
         let label = |&at: &usize| {
-            self.sample.names.as_ref().map_or((at + 1).to_string(), |names| excerpt(&names[at]))
+            let Census { column, path, .. } = &self.census[at];
+            let name = self
+                .sample
+                .names
+                .as_ref()
+                .map_or((column + 1).to_string().into(), |names| names[*column].clone());
+            let name = path.0.iter().fold(name, |name, key| [&name, &b"."[..], key.as_bytes()].concat());
+            if self.sample.names.is_none() && path.0.is_empty() {
+                (column + 1).to_string()
+            } else {
+                excerpt(&name)
+            }
         };
         let shown: Vec<String> = columns.iter().take(12).map(label).collect();
         shown.join(", ") + if columns.len() > shown.len() { ", …" } else { "" }
     }
 
-    /// More than one is an ambiguity, which `flag` can settle.
+    /// More than one is an ambiguity, which `flag` can settle. A column that few rows have is a slip of the pen.
     fn only(&self, columns: &[usize], what: &str, flag: &str) -> Result<Option<usize>, String> {
-        match columns {
-            [] | [_] => Ok(columns.first().copied()),
-            _ => Err(format!(
+        let most = columns.iter().map(|&at| self.census[at].filled).max().unwrap_or(0);
+        match columns.iter().copied().filter(|&at| 2 * self.census[at].filled >= most).collect::<Vec<_>>()[..]
+        {
+            [] => Ok(None),
+            [column] => Ok(Some(column)),
+            ref several => Err(format!(
                 "columns {} could each hold the {what}; choose one with {flag}",
-                self.list(columns)
+                self.list(several)
             )),
         }
     }
 
-    /// The column that a flag gives by its name, by its name in another letter case, or by its number.
-    fn flagged(&self, wanted: &str, flag: &str) -> Result<Place, String> {
-        let column = self.sample.column_named(wanted).ok_or_else(|| {
+    /// The place of the column that a flag has named, if it has.
+    fn flagged(&self, column: Option<usize>, wanted: &str, flag: &str) -> Result<Place, String> {
+        let column = column.ok_or_else(|| {
             let all = self.list(&self.columns(|_| true));
             format!("{flag} {} names none of its columns, which are {all}", excerpt(wanted.as_bytes()))
         })?;
@@ -182,23 +179,41 @@ impl Choice<'_> {
     /// The columns with the best claim to hold the puzzles. Solutions come last, or a file whose
     /// puzzles are destroyed would seem to be fine.
     fn puzzle_columns(&self) -> Vec<usize> {
-        let some_boards = self.columns(|census| census.boards() > 0);
+        let some_boards = self.columns(|census| census.boards() > 0 && !census.is_prose());
         let boards = self.columns(Census::holds_boards);
         let not_solutions = |columns: &[usize]| -> Vec<usize> {
-            columns.iter().copied().filter(|&column| !self.is_solution(column)).collect()
+            columns
+                .iter()
+                .copied()
+                .filter(|&column| !self.is_solution(column) && Some(column) != self.reserved)
+                .collect()
         };
-        let intact = not_solutions(&self.columns(|census| census.holds_boards() && census.open > 0));
+        let open = self.columns(|census| census.holds_boards() && census.open > 0);
+        let intact = not_solutions(&open);
+        let prompts = self.columns(|census| census.is_prose() && census.prompts > 0);
         first_with_any([
             self.best_named(&not_solutions(&some_boards), PUZZLE_NAMES),
-            intact.iter().copied().filter(|&column| mentions_puzzles(self.name(column))).collect(),
+            intact.iter().copied().filter(|&column| mentions_puzzles(&self.census[column].name)).collect(),
             intact,
+            self.one_if_alike(self.best_named(&prompts, PUZZLE_NAMES)),
+            self.one_if_alike(not_solutions(&prompts)),
+            // Whatever its name, no full board is the puzzle beside one with blanks.
+            open.into_iter().filter(|&column| !self.census[column].holds_solutions()).collect(),
+            self.one_if_alike(prompts),
             self.best_named(&some_boards, PUZZLE_NAMES),
             not_solutions(&boards),
             // A column named "puzzle" that holds no boards may be mere ids, so it comes late.
             self.best_named(&self.columns(|_| !boards.is_empty()), SURE_PUZZLE_NAMES),
             not_solutions(&some_boards),
             boards,
+            self.columns(|census| census.answers > 0),
         ])
+    }
+
+    /// Datasets often give one prompt in several forms.
+    fn one_if_alike(&self, mut prompts: Vec<usize>) -> Vec<usize> {
+        prompts.dedup_by_key(|column| self.census[*column].first_prompt.clone());
+        prompts
     }
 
     fn solution_column(&self, puzzle: Place) -> Result<Option<Place>, String> {
@@ -207,9 +222,21 @@ impl Choice<'_> {
             columns.retain(|&column| Place::Column(column) != puzzle);
             columns
         };
+        let own = match puzzle {
+            Place::Column(at)
+                if self.census[at].prompts > 0
+                    && self.census[at].answers > 0
+                    && self.census[at].is_prose() =>
+            {
+                vec![at]
+            }
+            _ => Vec::new(),
+        };
         let columns = first_with_any([
             self.best_named(&others(|census| census.boards() > 0 || census.filled == 0), SOLUTION_NAMES),
             others(Census::holds_solutions),
+            self.best_named(&others(|census| census.answers > 0), SOLUTION_NAMES),
+            own,
             others(|census| census.holds_boards() && census.open == 0),
         ]);
         Ok(self.only(&columns, "solution", "--solution-column")?.map(Place::Column))

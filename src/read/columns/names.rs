@@ -15,6 +15,7 @@ pub(super) const SOLUTION_NAMES: &[&str] = &[
     "completion",
     "groundtruth",
     "sudomillsolution",
+    "ideal",
 ];
 
 /// The names that can mean nothing but a puzzle.
@@ -38,4 +39,36 @@ pub(in crate::read) fn is_solution_name(name: &[u8]) -> bool {
 /// Whether one word of the name is a puzzle's, as in `puzzle_string`.
 pub(super) fn mentions_puzzles(name: &[u8]) -> bool {
     name.split(|byte| !byte.is_ascii_alphabetic()).any(is_puzzle_name)
+}
+
+/// Whether one word of the name is that of a variant's rules.
+pub(super) fn is_variant_name(name: &[u8]) -> bool {
+    const STARTS: [&str; 22] = [
+        "anti",
+        "arrow",
+        "cage",
+        "constraints",
+        "diagonal",
+        "disjoint",
+        "extraregion",
+        "inequalit",
+        "irregular",
+        "jigsaw",
+        "killer",
+        "knight",
+        "kropki",
+        "littlekiller",
+        "palindrome",
+        "regions",
+        "renban",
+        "sandwich",
+        "thermo",
+        "variant",
+        "visual",
+        "whisper",
+    ];
+    let name = name.to_ascii_lowercase();
+    let is_rule = |word: &[u8]| STARTS.iter().any(|start| word.starts_with(start.as_bytes()));
+    let words = || name.split(|byte| !byte.is_ascii_alphabetic());
+    words().any(is_rule) && !words().any(|word| is_puzzle_name(word) || is_solution_name(word))
 }

@@ -22,6 +22,7 @@ impl Choice<'_> {
     /// Whether a board's worth of columns from this one on hold single cells.
     pub(super) fn starts_run(&self, start: usize) -> bool {
         let columns = self.census.get(start..start + self.cells());
+        let columns = columns.filter(|columns| columns.iter().all(|census| census.path.0.is_empty()));
         columns.is_some_and(|columns| columns.iter().all(|census| 2 * census.cells > self.sample.rows.len()))
     }
 
@@ -32,6 +33,10 @@ impl Choice<'_> {
         let solution = runs.iter().filter(|run| run.full > 0).max_by_key(|run| run.full).map(|run| run.start);
         runs.retain(|run| solution.is_none_or(|solution| solution.abs_diff(run.start) >= self.cells()));
 
+        // Where several could be a board and none is, these are rather the cells of a larger one.
+        if runs.len() > 1 && runs.iter().all(|run| run.open == 0 && !self.has_one_stem(run.start)) {
+            runs.clear();
+        }
         let merit = |run: &Run| (run.open, self.has_one_stem(run.start));
         let best = runs.iter().map(merit).max();
         let tied: Vec<usize> =

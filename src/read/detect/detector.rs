@@ -4,10 +4,11 @@
 
 use memchr::memmem;
 
-use super::Trial;
+use super::{GLANCE, Trial};
 use crate::grid::Notation;
-use crate::read::layout::{Candidate, blocks, json, lines, table, xml};
-use crate::read::line::{self, Rest, trim};
+use crate::read::layout::paired::Order;
+use crate::read::layout::{Candidate, blocks, json, lines, table, text, xml};
+use crate::read::line::{self, Rest, is_comment, trim};
 use crate::read::{InputFormat, ReadOptions};
 
 const DELIMITERS: &[u8] = b",;\t|";
@@ -21,19 +22,32 @@ pub(super) struct Detector<'a> {
     pub options: &'a ReadOptions,
 }
 
-struct Table {
-    trial: Trial,
-    /// Its header names a puzzle column.
-    is_named: bool,
+/// Whether the sample starts like a file whose records may be longer than any line of puzzles.
+pub(in crate::read) fn has_long_records(sample: &[u8]) -> bool {
+    let start = &sample[..sample.len().min(GLANCE)];
+    matches!(first_byte(start), Some(b'[' | b'{'))
+        || by_header_alone(Notation::default(), start, Rest::Ready).is_some()
+}
+
+fn by_header_alone(notation: Notation, sample: &[u8], rest: Rest) -> Option<Candidate> {
+    DELIMITERS.iter().find_map(|&delimiter| table::by_header_alone(notation, delimiter, sample, rest))
+}
+
+/// The first that is no space and in no comment.
+fn first_byte(sample: &[u8]) -> Option<u8> {
+    let texts = line::lines(sample, Rest::None).map(|line| trim(line.text));
+    texts.filter(|text| !is_comment(text) && !text.starts_with(b"/*")).find_map(|text| text.first().copied())
 }
 
 impl Detector<'_> {
     pub fn best(&self) -> Result<Trial, String> {
         let missing = |layout: &str| format!("no puzzle found when read as {layout}");
-        let table =
-            |delimiters| self.table(delimiters)?.map(|table| table.trial).ok_or_else(|| missing("a table"));
+        let table = |delimiters| self.table(delimiters)?.ok_or_else(|| missing("a table"));
         match self.options.format {
-            InputFormat::Auto | InputFormat::Parquet => self.best_of_all(),
+            InputFormat::Auto | InputFormat::Parquet => self.strict_or_text(),
+            InputFormat::Text => Some(self.text())
+                .filter(|text| text.is_plausible() || self.rest != Rest::None)
+                .ok_or_else(|| missing("text")),
             InputFormat::Lines => self.lines(),
             InputFormat::Csv => table(DELIMITERS),
             InputFormat::Tsv => table(b"\t"),
@@ -44,29 +58,88 @@ impl Detector<'_> {
         }
     }
 
+    /// The same on less of the sample, but on no less than `least` bytes.
+    pub fn glance(self, least: usize) -> Self {
+        match self.sample.get(..GLANCE.max(least + 2)) {
+            Some(sample) if sample.len() < self.sample.len() => {
+                Detector { sample, rest: Rest::Ready, ..self }
+            }
+            _ => self,
+        }
+    }
+
     /// The layout of a file that has a frame but no puzzle in it, so that the frame makes no records.
     pub fn without_puzzles(&self) -> Option<Trial> {
-        if self.options.format != InputFormat::Auto {
+        let trial = if self.options.format != InputFormat::Auto {
             None
         } else if self.sample.iter().filter(|byte| !byte.is_ascii_whitespace()).eq(b"[]") {
             self.json_at(Some(1)).ok()
         } else if memmem::find(self.sample, b"<opensudoku").is_some() {
             Some(self.xml())
         } else {
-            let table =
-                |&delimiter: &u8| table::by_header_alone(self.notation, delimiter, self.sample, self.rest);
-            DELIMITERS.iter().find_map(table).map(|table| self.trial(table))
-        }
+            by_header_alone(self.notation, self.sample, self.rest).map(|table| self.trial(table))
+        };
+        trial.map(|mut trial| {
+            trial.is_declared = true;
+            trial
+        })
     }
 
     fn trial(&self, candidate: Candidate) -> Trial {
         Trial::new(candidate, self.sample, self.rest)
     }
 
-    fn best_of_all(&self) -> Result<Trial, String> {
+    /// Free text is the last resort: it carries no fields, and passes over whatever is nothing like a board.
+    fn strict_or_text(&self) -> Result<Trial, String> {
         let document = match self.document()? {
-            Some(document) if document.puzzles() > 0 => return Ok(document),
+            Some(document)
+                if document.lawful_open > 0 || document.is_plausible() && document.has_fields() =>
+            {
+                return Ok(document);
+            }
             other => other.filter(Trial::is_plausible),
+        };
+        let strict = self.best_strict(document);
+        let is_clean =
+            strict.as_ref().is_ok_and(|strict| strict.malformed() == 0 && strict.intact_share > 0.95);
+        if is_clean && strict.as_ref().is_ok_and(|strict| strict.candidate.preamble == 0)
+            || self.wants_columns()
+        {
+            return strict;
+        }
+        let (text, is_code) = (self.text(), text::is_code(self.notation, self.sample));
+        let is_better = match &strict {
+            _ if text.lawful == 0 => {
+                text.is_plausible() && strict.as_ref().is_ok_and(|strict| !strict.is_plausible())
+            }
+            Err(_) => is_code,
+            Ok(strict) if is_code => {
+                // The end of the code may lie beyond the sample.
+                let opens_above = strict.candidate.preamble > 0 && !strict.candidate.layout.is_table();
+                strict.malformed() > strict.damaged || text.lawful_open > strict.lawful_open || opens_above
+            }
+            Ok(strict)
+                if strict.is_declared && strict.puzzles() > 0 && strict.candidate.layout.is_table() =>
+            {
+                false
+            }
+            Ok(strict) => {
+                strict.puzzles() == 0 && text.malformed() <= text.puzzles()
+                    || text.lawful_open > 2 * strict.lawful_open
+                    || strict.prose >= strict.puzzles().max(3)
+            }
+        };
+        if is_better { Ok(text) } else { strict }
+    }
+
+    fn wants_columns(&self) -> bool {
+        self.options.column.is_some() || self.options.solution_column.is_some()
+    }
+
+    fn best_strict(&self, document: Option<Trial>) -> Result<Trial, String> {
+        let document = match document {
+            Some(document) if document.puzzles() > 0 => return Ok(document),
+            other => other,
         };
         let table = match (self.table(DELIMITERS_AND_SPACE), document.is_some()) {
             // Damaged JSON is still no table, and doubts about its columns would mislead.
@@ -74,9 +147,9 @@ impl Detector<'_> {
             (table, _) => table?,
         };
         let mut best = match table {
-            Some(table) if self.options.column.is_some() => return Ok(table.trial),
-            Some(Table { trial, is_named: true }) => return Ok(self.named_table_or_lines(trial)),
-            Some(Table { trial, .. }) => {
+            Some(table) if self.options.column.is_some() => return Ok(table),
+            Some(trial) if trial.is_declared => return Ok(self.named_table_or_lines(trial)),
+            Some(trial) => {
                 self.lines().ok().filter(|lines| lines.puzzles() > 2 * trial.puzzles()).unwrap_or(trial)
             }
             None => self.lines()?,
@@ -90,8 +163,7 @@ impl Detector<'_> {
             best = document.or_better(best);
         }
         let layout = &best.candidate.layout;
-        let wants_columns = self.options.column.is_some() || self.options.solution_column.is_some();
-        if wants_columns && best.is_plausible() && !layout.is_table() {
+        if self.wants_columns() && best.is_plausible() && !layout.is_table() {
             return Err(format!("it is laid out as {}, with no columns to choose from", layout.name()));
         }
         Ok(best)
@@ -99,7 +171,7 @@ impl Detector<'_> {
 
     /// A lone name, such as "Sudoku", may be the title of lines that hold more than a puzzle.
     fn named_table_or_lines(&self, table: Trial) -> Trial {
-        if table.candidate.layout.schema().names.len() > 1 {
+        if table.has_fields() {
             return table;
         }
         let finds_more = |lines: &Trial| {
@@ -111,32 +183,46 @@ impl Detector<'_> {
     /// JSON or XML, if the sample starts like one. The first of some JSON Lines may be damaged.
     fn document(&self) -> Result<Option<Trial>, String> {
         let mut first_lines = line::lines(self.sample, self.rest).take(3);
-        match trim(self.sample).first() {
+        match first_byte(self.sample) {
             Some(b'<') => Ok(Some(self.xml())),
             Some(b'[' | b'{') => self.json().map(Some),
+            // Without escapes, lines of strings are plain lines or a table as well.
+            Some(b'"')
+                if first_lines
+                    .clone()
+                    .any(|line| line.text.contains(&b'\\') && json::is_string(line.text)) =>
+            {
+                self.json_at(None).map(Some)
+            }
             _ if first_lines.any(|line| line.text.starts_with(b"{\"")) => self.json_at(None).map(Some),
             _ => Ok(None),
         }
     }
 
     fn lines(&self) -> Result<Trial, String> {
-        Ok(self.trial(lines::candidate(self.notation, self.sample, self.rest)?).paired())
+        Ok(self.trial(lines::candidate(self.notation, self.sample, self.rest)?).paired(&[Order::PuzzleFirst]))
+    }
+
+    fn text(&self) -> Trial {
+        self.trial(text::candidate(self.notation)).paired(&[Order::PuzzleFirst, Order::SolutionFirst])
     }
 
     /// Blocks that are cut in the wrong places have clashes.
     fn blocks(&self) -> Option<Trial> {
         let candidates = blocks::candidates(self.notation, self.sample, self.rest);
         first_best(candidates.into_iter().map(|blocks| self.trial(blocks)), |trial| trial.lawful)
-            .map(Trial::paired)
+            .map(|blocks| blocks.paired(&[Order::PuzzleFirst]))
     }
 
-    fn table(&self, delimiters: &[u8]) -> Result<Option<Table>, String> {
+    fn table(&self, delimiters: &[u8]) -> Result<Option<Trial>, String> {
         let (mut tables, mut doubt) = (Vec::new(), None);
         // A table of one column has no delimiter, and counts as one with commas.
         for &delimiter in delimiters.iter().filter(|&byte| *byte == b',' || self.sample.contains(byte)) {
             match table::candidate(self.notation, delimiter, self.sample, self.rest, self.options) {
                 Ok(Some(found)) => {
-                    tables.push(Table { trial: self.trial(found.candidate), is_named: found.is_named })
+                    let mut trial = self.trial(found.candidate);
+                    trial.is_declared = found.is_named;
+                    tables.push(trial);
                 }
                 // Words are columns only if a flag says so.
                 Err(cause) if delimiter != b' ' || self.options.column.is_some() => {
@@ -145,9 +231,9 @@ impl Detector<'_> {
                 _ => {}
             }
         }
-        let best = first_best(tables, |table| (table.trial.puzzles(), table.is_named));
+        let best = first_best(tables, |table| (table.lawful_open > 0, table.puzzles(), table.is_declared));
         match doubt {
-            Some(doubt) if best.as_ref().is_none_or(|table| table.trial.puzzles() == 0) => Err(doubt),
+            Some(doubt) if best.as_ref().is_none_or(|table| table.puzzles() == 0) => Err(doubt),
             _ => Ok(best),
         }
     }
@@ -156,24 +242,32 @@ impl Detector<'_> {
         Ok(self.trial(json::candidate(self.notation, depth, self.sample, self.rest, self.options)?))
     }
 
-    /// The first depth that has puzzles, or else the one with the most damaged ones.
+    /// The first depth that has boards with blanks, or else any boards, or else the most damaged ones.
     fn json(&self) -> Result<Trial, String> {
-        let (mut failures, mut doubt) = (Vec::new(), None);
+        let (mut others, mut doubt) = (Vec::new(), None);
         for depth in json::depths(self.sample, self.rest) {
             match self.json_at(depth) {
-                Ok(trial) if trial.puzzles() > 0 => return Ok(trial),
-                Ok(trial) => failures.push(trial),
+                Ok(trial) if trial.has_blanks() => return Ok(trial),
+                Ok(trial) => others.push(trial),
+                Err(_) if others.iter().any(|trial| trial.puzzles() > 0) => break,
                 // The flag may name a field further in.
                 Err(cause) if self.options.column.is_some() => doubt = Some(cause),
-                Err(_) if json::is_by_column(self.sample) => {
-                    return Err("it holds a table column by column; save it with orient=\"records\"".into());
-                }
                 Err(cause) => return Err(cause),
             }
+            if self.options.column.is_some() && others.last().is_some_and(|trial| trial.puzzles() > 0) {
+                break;
+            }
         }
-        match (doubt, first_best(failures, |trial| trial.damaged)) {
-            (None, Some(trial)) => Ok(trial),
-            (doubt, _) => Err(doubt.unwrap_or_default()),
+        let merit = |trial: &Trial| {
+            (
+                trial.is_plausible() && trial.has_fields(),
+                trial.puzzles() > 0,
+                if trial.puzzles() > 0 { 0 } else { trial.damaged },
+            )
+        };
+        match (doubt, first_best(others, merit)) {
+            (Some(doubt), best) if best.as_ref().is_none_or(|best| best.puzzles() == 0) => Err(doubt),
+            (_, best) => best.ok_or_else(String::new),
         }
     }
 

@@ -3,54 +3,82 @@
 //! This file chooses the size of the boards and their alphabet. For each, a [`Detector`] chooses the layout.
 
 mod detector;
+mod hints;
 mod trial;
 
+use memchr::memmem;
+
 use self::detector::Detector;
+pub(super) use self::detector::has_long_records;
+use self::hints::{check_offset, other_boxes};
 pub(super) use self::trial::Trial;
-use super::ReadOptions;
 use super::fields::Field;
-use super::layout::single;
+use super::layout::{any_size, single};
 use super::line::Rest;
+use super::{InputFormat, ReadOptions};
 use crate::grid::{Notation, Shape};
 use crate::table::Schema;
 
-/// The other sizes are many, so they get only this much of a large sample. It holds any one board.
-const GLANCE: usize = 32 << 10;
+/// The other sizes are many, so they get only this much of a large sample, or its first record.
+const GLANCE: usize = Notation::LONGEST_BOARD;
 
-/// The error is an ambiguity, or a flag that does not fit the file.
+/// The error is an ambiguity, or a flag that the file needs or that does not fit it.
 pub(super) fn detect(sample: &[u8], rest: Rest, options: &ReadOptions) -> Result<Trial, String> {
-    let likeliest = options.shape.unwrap_or(Shape::CLASSIC);
-    let whole = Detector { notation: likeliest.into(), sample, rest, options };
-    let glance = if sample.len() > GLANCE {
-        Detector { sample: &sample[..GLANCE], rest: Rest::Ready, ..whole }
-    } else {
-        whole
-    };
+    let found = in_best_size(Detector { notation: options.notation(), sample, rest, options });
+    let has_minus_one = memmem::find(&sample[..sample.len().min(GLANCE)], b"-1").is_some();
+    check_offset(found.as_ref().ok(), has_minus_one, options, |options| {
+        in_best_size(Detector { notation: options.notation(), sample, rest, options }.glance(0)).ok()
+    })?;
+    let mut trial = found?;
+    trial.is_declared |= !matches!(options.format, InputFormat::Auto | InputFormat::Text);
+    if options.any_size {
+        trial.candidate = any_size::widen(trial.candidate, sample, rest);
+    }
+    Ok(trial)
+}
+
+fn in_best_size(whole: Detector<'_>) -> Result<Trial, String> {
     let read_as =
-        |shape, detector| in_best_alphabet(shape, |notation| Detector { notation, ..detector }.best());
-    let mut best = read_as(likeliest, whole)?;
-    for shape in other_shapes(options) {
+        |notation, detector| in_best_alphabet(notation, |notation| Detector { notation, ..detector }.best());
+    let mut best = read_as(whole.notation, whole);
+    let glance = whole.glance(best.as_ref().map_or(0, |best| best.first_end));
+    for notation in other_sizes(whole.options) {
         // A 9x9 file, even a damaged one, is not mistaken for another size because of a few records.
-        if best.lawful > 0 && best.puzzles() >= best.malformed() {
+        // But the rows of a large board could be small boards, if they hold few givens.
+        let is_sure = |best: &Trial| match best.shape {
+            Shape::CLASSIC => best.lawful > 0 && best.puzzles() >= best.malformed(),
+            _ => best.lawful_givens > 0 && best.malformed() == 0,
+        };
+        if best.as_ref().is_ok_and(is_sure) {
             break;
         }
+        let is_plausible = best.as_ref().ok().is_none_or(Trial::is_plausible);
         let is_convincing = |other: &Trial| {
-            other.puzzles() > other.malformed() && (other.lawful_share > 0.25 || !best.is_plausible())
+            let is_most = other.puzzles() > other.malformed() || whole.options.any_size && other.lawful > 0;
+            is_most && (other.lawful_share > 0.25 || !is_plausible)
+                || other.lawful_share > 0.5 && other.puzzles() == other.malformed()
         };
-        match read_as(shape, glance) {
-            Ok(other) if is_convincing(&other) => best = best.or_better(other),
-            Err(doubt) if !best.is_plausible() => return Err(doubt),
-            _ => {}
-        }
+        best = match (best, read_as(notation, glance)) {
+            (Ok(best), Ok(other)) if best.puzzles() == 0 && other_boxes(&other).is_some() => Ok(other),
+            (Ok(best), Ok(other)) if is_convincing(&other) => {
+                let is_empty = best.lawful > 0 && best.lawful_givens == 0;
+                Ok(if is_empty { other } else { best.or_better(other) })
+            }
+            (Err(_), Ok(other)) if is_convincing(&other) && other.lawful > 0 => Ok(other),
+            (Ok(_), Err(doubt)) if !is_plausible => Err(doubt),
+            (best, _) => best,
+        };
     }
-    if best.is_plausible() { Ok(best) } else { Ok(whole.without_puzzles().unwrap_or(best)) }
+    best.map(|best| if best.is_plausible() { best } else { whole.without_puzzles().unwrap_or(best) })
 }
 
 /// The sample as one puzzle.
 pub(super) fn detect_single(sample: &[u8], options: &ReadOptions) -> Trial {
     let read_in = |notation| Trial::new(single::candidate(notation), sample, Rest::None);
-    in_any_shape(options, |notation| Ok(read_in(notation)))
-        .unwrap_or_else(|| read_in(options.shape.unwrap_or_default().into()))
+    let mut trial =
+        in_any_size(options, |notation| Ok(read_in(notation))).unwrap_or_else(|| read_in(options.notation()));
+    trial.is_declared = true;
+    trial
 }
 
 /// The schema of a typed table, from its first rows. `schema_in` chooses the columns for a notation.
@@ -60,33 +88,38 @@ pub(super) fn detect_rows(
     schema_in: impl Fn(Notation) -> Result<Schema, String>,
 ) -> Result<Trial<Schema>, String> {
     let read_in = |notation| Ok(Trial::of_rows(schema_in(notation)?, rows));
-    in_any_shape(options, read_in).map_or_else(|| read_in(options.shape.unwrap_or_default().into()), Ok)
+    let found = in_any_size(options, read_in).map_or_else(|| read_in(options.notation()), Ok);
+    let has_minus_one = rows.iter().flatten().any(|field| memmem::find(&field.text, b"-1").is_some());
+    check_offset(found.as_ref().ok(), has_minus_one, options, |options| in_any_size(options, read_in))?;
+    found
 }
 
-/// The first shape in which there are puzzles.
-fn in_any_shape<C>(
+/// The first size in which there are puzzles.
+fn in_any_size<C>(
     options: &ReadOptions,
     read_in: impl Fn(Notation) -> Result<Trial<C>, String>,
 ) -> Option<Trial<C>> {
-    let shapes = std::iter::once(options.shape.unwrap_or_default()).chain(other_shapes(options));
-    shapes.filter_map(|shape| in_best_alphabet(shape, &read_in).ok()).find(|trial| trial.puzzles() > 0)
+    let notations = std::iter::once(options.notation()).chain(other_sizes(options));
+    notations
+        .filter_map(|notation| in_best_alphabet(notation, &read_in).ok())
+        .find(|trial| trial.puzzles() > 0)
 }
 
-/// The shapes to try after the likeliest: none, if a flag has named that.
-fn other_shapes(options: &ReadOptions) -> impl Iterator<Item = Shape> {
-    Shape::usual().filter(|&shape| shape != Shape::CLASSIC && options.shape.is_none())
+/// Those to try after the likeliest, the smallest first: none, if a flag has named that.
+fn other_sizes(options: &ReadOptions) -> impl Iterator<Item = Notation> {
+    let shapes = Shape::usual().filter(|&shape| shape != Shape::CLASSIC && options.shape.is_none());
+    shapes.map(|shape| Notation { shape, ..options.notation() })
 }
 
 /// A hexadecimal board can also be read the usual way, with its zeros as blanks. So the alphabet
 /// that finds the most givens wins, provided that they do not clash.
 fn in_best_alphabet<C>(
-    shape: Shape,
+    usual: Notation,
     read_in: impl Fn(Notation) -> Result<Trial<C>, String>,
 ) -> Result<Trial<C>, String> {
-    let merit =
-        |trial: &Trial<C>| (trial.lawful, trial.puzzles(), if trial.lawful > 0 { trial.givens() } else { 0 });
-    let mut best = read_in(shape.into())?;
-    for notation in Notation::all_for(shape).skip(1) {
+    let merit = |trial: &Trial<C>| (trial.lawful, trial.puzzles(), trial.lawful_givens);
+    let mut best = read_in(usual)?;
+    for notation in usual.in_each_alphabet().skip(1) {
         match read_in(notation) {
             Ok(other) if merit(&other) > merit(&best) => best = other,
             Err(doubt) if !best.is_plausible() => return Err(doubt),

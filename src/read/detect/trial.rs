@@ -1,10 +1,12 @@
 //! How well one layout reads the start of a file.
 
-use crate::grid::{find_clash, givens_of};
+use super::hints::other_boxes;
+use crate::grid::{Look, Shape, find_clash};
 use crate::read::fields::{Field, Fields};
-use crate::read::layout::{Candidate, Scan, paired};
-use crate::read::line::Rest;
-use crate::read::look::Look;
+use crate::read::layout::paired::{self, Order};
+use crate::read::layout::{Candidate, Scan, text};
+use crate::read::line::{Rest, trim, words};
+use crate::read::title::is_cells;
 use crate::table::{Fault, Schema};
 
 /// Records beyond these say nothing new.
@@ -13,62 +15,98 @@ const TRIAL_RECORDS: usize = 128;
 pub(in crate::read) struct Trial<C = Candidate> {
     /// What is tried: a layout, or a schema for typed rows.
     pub candidate: C,
+    pub(super) shape: Shape,
     /// The boards that it finds, `None` for each malformed record.
     boards: Vec<Option<Vec<u8>>>,
-    /// How many of the boards have no clash.
+    /// How many of the boards have no clash, how many of those have blanks, and their givens.
     pub(super) lawful: usize,
-    /// How many of the malformed records were at least meant as puzzles.
+    pub(super) lawful_open: usize,
+    pub(super) lawful_givens: usize,
+    /// How many of the malformed records were at least meant as puzzles, and how many are prose.
     pub(super) damaged: usize,
+    pub(super) prose: usize,
     /// The share of the bytes looked at that went into boards, and into boards without a clash.
     pub(super) intact_share: f64,
     pub(super) lawful_share: f64,
+    /// Where its first record ends.
+    pub(super) first_end: usize,
+    /// The file or a flag says that this is its layout, so it holds even without a puzzle.
+    pub(super) is_declared: bool,
 }
 
 impl Trial<Schema> {
     pub(super) fn of_rows(schema: Schema, rows: &[Vec<Field<'_>>]) -> Self {
-        let mut trial = Trial::empty(());
+        let mut trial = Trial::empty(schema.clone(), schema.notation.shape);
         rows.iter().for_each(|row| _ = trial.add(&schema, row, Ok(())));
-        trial.of(schema)
+        trial
+    }
+
+    pub fn conclude(mut self) -> Schema {
+        let warning = other_boxes(&self);
+        self.candidate.warnings.extend(warning);
+        self.candidate
     }
 }
 
 impl<C> Trial<C> {
-    fn empty(candidate: C) -> Self {
-        Trial { candidate, boards: Vec::new(), lawful: 0, damaged: 0, intact_share: 0.0, lawful_share: 0.0 }
-    }
-
-    fn of<D>(self, candidate: D) -> Trial<D> {
-        let Trial { boards, lawful, damaged, intact_share, lawful_share, .. } = self;
-        Trial { candidate, boards, lawful, damaged, intact_share, lawful_share }
+    fn empty(candidate: C, shape: Shape) -> Self {
+        Trial {
+            candidate,
+            shape,
+            boards: Vec::new(),
+            lawful: 0,
+            lawful_open: 0,
+            lawful_givens: 0,
+            damaged: 0,
+            prose: 0,
+            intact_share: 0.0,
+            lawful_share: 0.0,
+            first_end: 0,
+            is_declared: false,
+        }
     }
 
     /// Counts a record, given how taking it apart went. If it has a board, returns whether that is lawful.
     fn add(&mut self, schema: &Schema, fields: &Vec<Field<'_>>, outcome: Result<(), Fault>) -> Option<bool> {
-        let mut cells = vec![0; schema.notation.shape.cells()];
-        if let Some(marks) = schema.read_marks(fields) {
-            cells = givens_of(&marks).into();
-        } else if outcome.and_then(|()| schema.read(schema.puzzle, fields, &mut cells)).is_err() {
-            let mut looks = fields.iter().map(|field| Look::of(schema.notation, &field.text));
-            self.damaged += usize::from(looks.any(|look| look != Look::Other));
+        let (notation, mut cells) = (schema.notation, vec![0; self.shape.cells()]);
+        if outcome.and_then(|()| schema.read_puzzle(fields, &mut cells)).is_err() {
+            let texts = || fields.iter().map(|field| trim(&field.text));
+            let is_damaged = match schema.puzzle_within {
+                Some(_) => texts().any(|text| notation.holds_board(text)),
+                None => texts().any(|text| Look::of(notation, text) != Look::Other),
+            };
+            let is_prose =
+                texts().any(|text| text.contains(&b' ') && text.iter().any(u8::is_ascii_alphabetic));
+            self.damaged += usize::from(is_damaged);
+            self.prose += usize::from(is_prose && !is_damaged);
             self.boards.push(None);
             return None;
         }
-        let is_lawful = find_clash(schema.notation.shape, &cells).is_none();
-        self.lawful += usize::from(is_lawful);
+        let is_lawful = find_clash(self.shape, &cells).is_none();
+        if is_lawful {
+            let givens = cells.iter().filter(|&&digit| digit != 0).count();
+            self.lawful += 1;
+            self.lawful_open += usize::from(givens < cells.len());
+            self.lawful_givens += givens;
+        }
         self.boards.push(Some(cells));
         Some(is_lawful)
     }
 
+    pub(super) fn boards(&self) -> impl Iterator<Item = &[u8]> {
+        self.boards.iter().flatten().map(Vec::as_slice)
+    }
+
     pub fn puzzles(&self) -> usize {
-        self.boards.iter().flatten().count()
+        self.boards().count()
+    }
+
+    pub(super) fn has_blanks(&self) -> bool {
+        self.boards().any(|board| board.contains(&0))
     }
 
     pub(super) fn malformed(&self) -> usize {
         self.boards.len() - self.puzzles()
-    }
-
-    pub(super) fn givens(&self) -> usize {
-        self.boards.iter().flatten().flatten().filter(|&&digit| digit != 0).count()
     }
 
     /// Whether the sample has anything that was meant as a puzzle.
@@ -79,42 +117,68 @@ impl<C> Trial<C> {
 
 impl Trial {
     pub(super) fn new(candidate: Candidate, sample: &[u8], rest: Rest) -> Trial {
-        let (layout, text) = (&*candidate.layout, &sample[candidate.preamble..]);
-        let (mut trial, mut intact_bytes, mut lawful_bytes) = (Trial::empty(()), 0, 0);
-        let mut scan = Scan::new(layout, text, rest);
+        let (layout, preamble) = (candidate.layout.clone(), candidate.preamble);
+        let (text, notation) = (&sample[preamble..], layout.schema().notation);
+        let (mut trial, mut intact_bytes, mut lawful_bytes) = (Trial::empty(candidate, notation.shape), 0, 0);
+        let (mut scan, mut are_all_cells) = (Scan::new(&*layout, text, rest), true);
         for span in scan.by_ref().take(TRIAL_RECORDS) {
             let (record, mut fields) = (&text[span.start..span.end], Fields::default());
             let outcome = layout.split(record, &mut fields);
+            if trial.boards.is_empty() {
+                trial.first_end = preamble + span.end;
+            }
+            are_all_cells &= is_cells(notation, trim(record));
             if let Some(is_lawful) = trial.add(layout.schema(), &fields.known, outcome) {
                 intact_bytes += record.len();
                 lawful_bytes += if is_lawful { record.len() } else { 0 };
             }
         }
-        let seen =
-            if trial.boards.len() == TRIAL_RECORDS { scan.at } else { text.len() } + candidate.preamble;
+        let seen = if trial.boards.len() == TRIAL_RECORDS { scan.at } else { text.len() } + preamble;
         trial.intact_share = intact_bytes as f64 / seen.max(1) as f64;
         trial.lawful_share = lawful_bytes as f64 / seen.max(1) as f64;
-        trial.of(candidate)
+        // A few digits on a line are a puzzle that is too short.
+        trial.is_declared = are_all_cells;
+        trial
     }
 
-    /// Why what looks like solutions is not read as such, if that is so.
-    pub fn stray_solutions(&self) -> Option<&'static str> {
-        let layout = &self.candidate.layout;
-        let full = self.boards.iter().flatten().filter(|board| !board.contains(&0)).count();
-        if layout.schema().solution.is_some() {
-            None
-        } else if layout.skips_solutions() {
-            Some("they are in a list of their own")
-        } else {
-            let are_about_half = (2 * self.puzzles()..=3 * self.puzzles()).contains(&(5 * full));
-            (full > 0 && are_about_half)
-                .then_some("its full boards are read as puzzles, since none could be paired with one")
+    /// The candidate, and its schema with all that the trial has to warn of.
+    pub fn conclude(self) -> (Schema, Candidate) {
+        let mut schema = self.candidate.layout.schema().clone();
+        schema.warnings.extend(other_boxes(&self));
+        let full = self.boards().filter(|board| !board.contains(&0)).count();
+        let are_about_half = (2 * self.puzzles()..=3 * self.puzzles()).contains(&(5 * full));
+        if schema.solution.is_none() && full > 0 && are_about_half {
+            let cause = "its full boards are read as puzzles, since none could be paired with one";
+            schema.stray_solutions = Some(format!("no solutions are checked: {cause}"));
         }
+        (schema, self.candidate)
+    }
+
+    /// Whether its records have fields beside the puzzle.
+    pub(super) fn has_fields(&self) -> bool {
+        self.candidate.layout.schema().names.len() > 1
     }
 
     /// Whether reading further would only show more of the same.
     pub fn has_many_records(&self) -> bool {
         self.is_plausible() && self.boards.len() == TRIAL_RECORDS
+    }
+
+    /// Whether it has records, none of which is anything like a puzzle.
+    pub fn fits_nothing(&self) -> bool {
+        !self.boards.is_empty() && !self.is_plausible() && !self.is_declared
+    }
+
+    /// Whether a writer that stops after the sample may be waiting for the answer to a record, and
+    /// is not in the middle of a larger one.
+    pub fn can_answer(&self, sample: &[u8]) -> bool {
+        let (name, longest) =
+            (self.candidate.layout.name(), self.candidate.layout.schema().notation.longest_word());
+        let is_within_json = sample.trim_ascii_start().starts_with(b"{") && !name.starts_with("JSON");
+        let has_long_word = || words(sample).any(|word| word.len() > longest);
+        !is_within_json
+            && !name.starts_with(text::NAME)
+            && (self.puzzles() > 0 || self.damaged > 0 && has_long_word())
     }
 
     /// The earlier of the two, unless the later is clearly better.
@@ -124,8 +188,12 @@ impl Trial {
         if is_better { later } else { self }
     }
 
-    /// Joins each puzzle and its solution into one record, if they alternate.
-    pub(super) fn paired(self) -> Trial {
-        Trial { candidate: paired::pair_if_alternating(self.candidate, &self.boards), ..self }
+    /// Joins each puzzle and its solution into one record, if they alternate in one of these orders.
+    pub(super) fn paired(self, orders: &[Order]) -> Trial {
+        let has_none = self.candidate.layout.schema().solution.is_none();
+        match orders.iter().find(|&&order| has_none && paired::alternate(&self.boards, order)) {
+            Some(&order) => Trial { candidate: paired::pair(self.candidate, order), ..self },
+            None => self,
+        }
     }
 }

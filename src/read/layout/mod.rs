@@ -1,20 +1,26 @@
 //! The layouts. Each knows where its records end and how to take one apart into fields.
 
+pub(super) mod any_size;
 pub(super) mod blocks;
 pub(super) mod json;
 pub(super) mod lines;
 pub(super) mod paired;
 pub(super) mod single;
 pub(super) mod table;
+pub(super) mod text;
 pub(super) mod xml;
+
+use std::sync::Arc;
 
 use super::fields::Fields;
 use super::line::{Rest, line_at};
+use crate::grid::Notation;
 use crate::prefetch::prefetch_beyond;
 use crate::table::{Fault, FieldStore, Frame, Records, Schema};
 
-/// The longest record that is read.
+/// The longest record that is read. One with fields may hold a model's reasoning too.
 pub(super) const MAX_RECORD: usize = 1 << 20;
+pub(super) const MAX_RECORD_WITH_FIELDS: usize = 16 << 20;
 
 /// A record's bytes within a text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,8 +47,10 @@ pub(super) enum Step {
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Nesting {
     pub depth: u32,
-    /// A bit for each open bracket, the innermost lowest: set for a list that may hold records.
+    /// A bit for each open bracket, the innermost lowest: set for a list.
     pub lists: u64,
+    /// The depth of the outermost bracket within which there are no records.
+    pub passed_over: Option<u32>,
 }
 
 /// A point between two records of a chunk.
@@ -50,6 +58,8 @@ pub(super) struct Cursor {
     pub at: usize,
     /// The line ends before it.
     pub line: u64,
+    /// How many of the lines that it has passed were titles.
+    pub titles: u64,
     /// No record is taken from here on.
     pub end: usize,
     pub nesting: Nesting,
@@ -62,12 +72,14 @@ pub(super) struct Intact {
     /// The line ends from the cursor up to its puzzle, and up to its end.
     lines_before: usize,
     lines: usize,
+    /// How many of those end a title.
+    titles: usize,
 }
 
 impl Intact {
     #[inline(always)]
     fn line(start: usize, end: usize) -> Intact {
-        Intact { start, end, lines_before: 0, lines: 1 }
+        Intact { start, end, lines_before: 0, lines: 1, titles: 0 }
     }
 }
 
@@ -82,9 +94,18 @@ pub(super) trait Layout: Send + Sync {
         false
     }
 
-    /// Whether it passes over solutions that stand apart from their puzzles.
-    fn skips_solutions(&self) -> bool {
-        false
+    /// That of one record's boards.
+    fn notation_of(&self, _record: &[u8]) -> Notation {
+        self.schema().notation
+    }
+
+    /// The same layout for boards of another size, if finding a board depends on its size.
+    fn resized(&self, _: Notation) -> Option<Arc<dyn Layout>> {
+        None
+    }
+
+    fn max_record(&self) -> usize {
+        MAX_RECORD
     }
 
     fn frame(&self) -> Frame {
@@ -126,6 +147,7 @@ pub(super) trait Layout: Send + Sync {
             let line = here.line + record.lines_before as u64;
             here.at = record.end;
             here.line += record.lines as u64;
+            here.titles += record.titles as u64;
             Some((record.start..record.end, line))
         });
         *cursor = here;
@@ -170,8 +192,8 @@ impl<'a> Scan<'a> {
                 return None;
             }
         };
-        if length > MAX_RECORD + 2 {
-            self.broken = Some(too_long());
+        if length > MAX_RECORD + 2 && length > self.layout.max_record() + 2 {
+            self.broken = Some(too_long(self.layout.max_record()));
             return None;
         }
         self.at += length;
@@ -192,18 +214,18 @@ impl Iterator for Scan<'_> {
     }
 }
 
-pub(super) fn too_long() -> String {
-    format!("this record is longer than the limit of {} MiB", MAX_RECORD >> 20)
+pub(super) fn too_long(limit: usize) -> String {
+    format!("this record is longer than the limit of {} MiB", limit >> 20)
 }
 
 /// A layout that may fit a file, and how many bytes at the start of the file are not records.
 pub(super) struct Candidate {
-    pub layout: Box<dyn Layout>,
+    pub layout: Arc<dyn Layout>,
     pub preamble: usize,
 }
 
 impl Candidate {
     fn new(layout: impl Layout + 'static, preamble: usize) -> Candidate {
-        Candidate { layout: Box::new(layout), preamble }
+        Candidate { layout: Arc::new(layout), preamble }
     }
 }

@@ -1,63 +1,91 @@
-//! Lines or blocks in which each puzzle is followed by its solution, as qqwing prints them.
+//! Boards that come in pairs, a puzzle and its solution, as qqwing prints them and as programs list them.
+
+use std::sync::Arc;
 
 use super::{Candidate, Layout, Nesting, Scan, Span, Step};
+use crate::grid::{Board, Notation, keeps_most_givens};
 use crate::read::fields::{Field, Fields};
 use crate::read::line::Rest;
 use crate::table::{Fault, Frame, Place, Schema};
 
-struct Paired {
-    inner: Box<dyn Layout>,
-    schema: Schema,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::read) enum Order {
+    PuzzleFirst,
+    SolutionFirst,
 }
 
-/// Pairs the records if the boards, `None` where damaged, alternate between puzzle and solution.
-/// One such pair within a longer list is not enough: those are two records.
-pub(in crate::read) fn pair_if_alternating(candidate: Candidate, boards: &[Option<Vec<u8>>]) -> Candidate {
+struct Paired {
+    inner: Arc<dyn Layout>,
+    schema: Schema,
+    order: Order,
+}
+
+/// What one of the inner layout's records is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Half {
+    Puzzle,
+    Solution,
+    /// It is damaged, or lacks just a few digits. Only its place can tell.
+    Unclear,
+}
+
+/// Whether the boards, `None` where damaged, alternate so. One pair within a longer list is not
+/// enough: those are two records.
+pub(in crate::read) fn alternate(boards: &[Option<Vec<u8>>], order: Order) -> bool {
     let is_pair = |pair: &&[Option<Vec<u8>>]| {
-        let [Some(puzzle), Some(solution)] = pair else { return false };
-        let givens = puzzle.iter().zip(solution).filter(|(given, _)| **given != 0);
+        let [Some(first), Some(second)] = pair else { return false };
+        let (puzzle, solution) = if order == Order::PuzzleFirst { (first, second) } else { (second, first) };
         // The solution may be wrong, but it is near.
-        puzzle.contains(&0)
-            && !solution.contains(&0)
-            && 4 * givens.clone().filter(|(given, digit)| given == digit).count() >= 3 * givens.count()
+        puzzle.contains(&0) && !solution.contains(&0) && keeps_most_givens(puzzle, solution)
     };
-    let pairs = boards.windows(2).filter(is_pair).count();
-    let (open, full): (Vec<_>, Vec<_>) = boards.iter().flatten().partition(|board| board.contains(&0));
-    let mut schema = candidate.layout.schema().clone();
-    if 2 * pairs <= open.len().max(full.len()) || schema.solution.is_some() {
-        return candidate;
-    }
+    let open = boards.iter().flatten().filter(|board| board.contains(&0)).count();
+    let full = boards.iter().flatten().count() - open;
+    // Damage to one half of a pair leaves the other without its partner.
+    let damaged = boards.len() - open - full;
+    2 * boards.windows(2).filter(is_pair).count() > open.max(full).saturating_sub(damaged)
+}
+
+pub(in crate::read) fn pair(Candidate { layout: inner, preamble }: Candidate, order: Order) -> Candidate {
+    let mut schema = inner.schema().clone();
     schema.solution = Some(Place::Column(schema.names.len()));
     schema.names.push(Schema::SOLUTION.into());
-    Candidate::new(Paired { inner: candidate.layout, schema }, candidate.preamble)
+    Candidate::new(Paired { inner, schema, order }, preamble)
 }
 
 impl Paired {
-    /// The board of one of the inner layout's records, if it has no blanks. It may be damaged.
-    fn solution_in<'a>(&self, record: &'a [u8]) -> Option<Field<'a>> {
-        let (mut fields, notation) = (Fields::default(), self.schema.notation);
+    /// The board of one of the inner layout's records. It may be damaged.
+    fn board_in<'a>(&self, record: &'a [u8]) -> Field<'a> {
+        let mut fields = Fields::default();
         _ = self.inner.split(record, &mut fields);
-        let Place::Column(column) = self.schema.puzzle else { return None };
-        let board = std::mem::take(fields.known.get_mut(column)?);
-        let mut cells = vec![0; notation.shape.cells()];
-        let is_full = match notation.read(&board.text, &mut cells) {
-            Ok(()) => !cells.contains(&0),
-            Err(_) => {
-                2 * board.text.len() > cells.len()
-                    && board.text.iter().all(|&symbol| notation.value(symbol) != Some(0))
-            }
-        };
-        is_full.then_some(board)
+        fields
+            .known
+            .get_mut(self.schema.columns_of(self.schema.puzzle).start)
+            .map(std::mem::take)
+            .unwrap_or_default()
+    }
+
+    fn half(&self, record: &[u8]) -> Half {
+        let board = Board::read(self.schema.notation, &self.board_in(record).text);
+        match board.map(|board| board.cells.iter().filter(|&&cell| cell == 0).count()) {
+            Ok(0) => Half::Solution,
+            Ok(3..) => Half::Puzzle,
+            _ => Half::Unclear,
+        }
     }
 }
 
 impl Layout for Paired {
     fn name(&self) -> String {
-        format!("{}, each puzzle followed by its solution", self.inner.name())
+        let place = if self.order == Order::PuzzleFirst { "followed" } else { "preceded" };
+        format!("{}, each puzzle {place} by its solution", self.inner.name())
     }
 
     fn schema(&self) -> &Schema {
         &self.schema
+    }
+
+    fn resized(&self, notation: Notation) -> Option<Arc<dyn Layout>> {
+        Some(pair(Candidate { layout: self.inner.resized(notation)?, preamble: 0 }, self.order).layout)
     }
 
     fn frame(&self) -> Frame {
@@ -65,25 +93,44 @@ impl Layout for Paired {
     }
 
     fn step(&self, text: &[u8], rest: Rest, nesting: &mut Nesting) -> Step {
-        let puzzle = match self.inner.step(text, rest, nesting) {
-            Step::Record(span) if self.solution_in(&text[span.start..span.end]).is_none() => span,
+        let closes = if self.order == Order::PuzzleFirst { Half::Solution } else { Half::Puzzle };
+        let first = match self.inner.step(text, rest, nesting) {
+            Step::Record(span) if self.half(&text[span.start..span.end]) != closes => span,
             other => return other,
         };
-        let after = &text[puzzle.end..];
-        match Scan::new(&*self.inner, after, rest).next() {
-            Some(next) if self.solution_in(&after[next.start..next.end]).is_some() => {
-                Step::Record(Span { end: puzzle.end + next.end, ..puzzle })
-            }
-            None if rest != Rest::None => Step::NeedMore,
-            _ => Step::Record(puzzle),
-        }
+        let mut scan = Scan::new(&*self.inner, text, rest);
+        scan.at = first.end;
+        let mut later = scan.map(|span| (self.half(&text[span.start..span.end]), span.end));
+        // An unclear half closes this pair, unless it has a partner of its own.
+        let end = match later.next() {
+            Some((Half::Unclear, end)) => match later.next() {
+                None if rest == Rest::Ready => return Step::NeedMore,
+                Some((half, _)) if half == closes => first.end,
+                _ => end,
+            },
+            Some((half, end)) if half == closes => end,
+            None if rest != Rest::None => return Step::NeedMore,
+            _ => first.end,
+        };
+        Step::Record(Span { end, ..first })
     }
 
     fn split<'a>(&self, record: &'a [u8], fields: &mut Fields<'a>) -> Result<(), Fault> {
         let mut parts = Scan::new(&*self.inner, record, Rest::None).map(|span| &record[span.start..span.end]);
-        let outcome = self.inner.split(parts.next().unwrap_or(record), fields);
-        let solution = parts.last().and_then(|part| self.solution_in(part));
-        fields.set(&self.schema, Schema::SOLUTION, solution.unwrap_or_default());
+        let (puzzle, solution) = match (parts.next().unwrap_or(record), parts.last()) {
+            (first, Some(second)) if self.order == Order::SolutionFirst => (second, Some(first)),
+            halves => halves,
+        };
+        if solution.is_none() && self.half(puzzle) == Half::Solution {
+            fields.set(&self.schema, Schema::SOLUTION, self.board_in(puzzle));
+            return Err(Fault::LoneSolution);
+        }
+        let outcome = self.inner.split(puzzle, fields);
+        fields.set(
+            &self.schema,
+            Schema::SOLUTION,
+            solution.map(|part| self.board_in(part)).unwrap_or_default(),
+        );
         outcome
     }
 }

@@ -31,7 +31,7 @@ pub(in crate::read) fn candidate(notation: Notation, sample: &[u8], rest: Rest) 
         _ = xml.split(&sample[first.start..first.end], &mut fields);
         let others = fields.late.iter().map(|(name, _)| name.as_str());
         xml.schema = Schema::with_names(notation, std::iter::once(Schema::PUZZLE).chain(others));
-        xml.opening = sample[..first.start].to_vec();
+        xml.opening = with_true_encoding(&sample[..first.start]);
         xml.closing = closing_tags(decode(&xml.opening).as_bytes());
     }
     Candidate::new(xml, 0)
@@ -57,17 +57,23 @@ fn closing_tags(opening: &[u8]) -> Vec<u8> {
     }
 }
 
-/// The app's own exports write each cell as `digit|notes|is editable|`; the givens are not editable.
+/// The app's own exports have some fields for each cell: its digit first, and last whether it can be
+/// edited, which a given cannot. Version 4 has four of them, version 5 five, and the earlier ones three.
 fn givens_of_export(data: &[u8]) -> Option<Vec<u8>> {
-    let cells = data.strip_prefix(b"version:")?.trim_ascii_start().get(1..)?.trim_ascii();
-    let parts: Vec<&[u8]> = cells.split(|&byte| byte == b'|').collect();
-    Some(
-        parts
-            .chunks_exact(3)
-            .flat_map(|cell| if cell[2] == b"0" { cell[0] } else { b"0" })
-            .copied()
-            .collect(),
-    )
+    let (version, cells) = data.strip_prefix(b"version:")?.trim_ascii_start().split_first()?;
+    let fields: Vec<&[u8]> =
+        cells.trim_ascii().split(|&byte| byte == b'|').filter(|field| !field.is_empty()).collect();
+    let cells = fields.chunks(usize::from(version.saturating_sub(b'0')).clamp(3, 5));
+    Some(cells.flat_map(|cell| if cell[cell.len() - 1] == b"0" { cell[0] } else { b"0" }).copied().collect())
+}
+
+/// Text is always read as UTF-8, so a copy of it must not claim to be UTF-16.
+fn with_true_encoding(opening: &[u8]) -> Vec<u8> {
+    let declaration =
+        opening.to_ascii_lowercase().into_iter().take_while(|&byte| byte != b'>').collect::<Vec<_>>();
+    let Some(start) = memchr::memmem::find(&declaration, b"utf-16") else { return opening.to_vec() };
+    let length = declaration[start..].iter().take_while(|byte| !b"\"'".contains(byte)).count();
+    [&opening[..start], b"UTF-8", &opening[start + length..]].concat()
 }
 
 impl Layout for Xml {
@@ -95,6 +101,14 @@ impl Layout for Xml {
             0 if text.is_empty() && nesting.depth == 0 => return Step::NeedMore,
             0 => {}
             length => return Step::Skip(length),
+        }
+        // No tag holds another, so one that has lost its end or gained a quote stops at the next.
+        let next_tag = memchr::memchr(b'<', text.get(1..).unwrap_or_default()).map(|at| at + 1);
+        if let Some(tag) =
+            next_tag.map(|end| text[..end].trim_ascii_end()).filter(|tag| tag.starts_with(b"<g"))
+            && matches!(reader(tag).read_event(), Err(quick_xml::Error::Syntax(_)))
+        {
+            return Step::Record(Span { start: 0, anchor: 0, end: tag.len() });
         }
         let mut reader = reader(text);
         match reader.read_event() {
@@ -140,7 +154,7 @@ impl Layout for Xml {
                 .into_owned()
                 .into_bytes();
             match attribute.key.as_ref() {
-                "data" => fields.set(
+                "data" | "cells_data" => fields.set(
                     &self.schema,
                     Schema::PUZZLE,
                     Field::new(Kind::Board, givens_of_export(&value).unwrap_or(value)),

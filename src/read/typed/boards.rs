@@ -36,7 +36,7 @@ impl<'a> BoardReader<'a> {
         let storage = match (columns.len(), Strings::of(outer), Lists::of(outer)) {
             (1, Some(strings), _) => Some(Storage::Strings(strings)),
             // In other alphabets, a number is not the digit that it looks like.
-            _ if notation != notation.shape.into() => None,
+            _ if !notation.has_numbers() => None,
             (1, _, Some(lists)) => {
                 let rows = Lists::of(lists.items).filter(|_| lists.items.null_count() == 0);
                 Numbers::of(rows.unwrap_or(lists).items).map(|cells| Storage::Lists(lists, rows, cells))
@@ -124,12 +124,13 @@ impl<'a> Numbers<'a> {
             return false;
         }
         match self.bytes {
-            Some(bytes) if cells.len() > 1 => {
+            Some(bytes) if cells.len() > 1 && notation.offset == 0 => {
                 prefetch_beyond(bytes, range.start);
                 notation.shape.copy_digits(&bytes[range], cells).is_ok()
             }
             _ => {
                 (self.narrow)(self.array, range, cells);
+                cells.iter_mut().for_each(|cell| *cell = cell.wrapping_sub(notation.offset as u8));
                 usize::from(cells.iter().fold(0, |largest, &digit| digit.max(largest)))
                     <= notation.shape.side()
             }
@@ -137,7 +138,7 @@ impl<'a> Numbers<'a> {
     }
 }
 
-/// Makes a byte of each number: the number itself if that is exact, and else one that is no digit.
+/// Makes a byte of each number: the number itself if that is exact, and else one that is no digit with any offset.
 fn narrow<T: ArrowPrimitiveType<Native: Narrow>>(array: &dyn Array, range: Range<usize>, cells: &mut [u8]) {
     let numbers = &array.as_primitive::<T>().values()[range];
     cells.iter_mut().zip(numbers).for_each(|(cell, number)| *cell = number.narrow());
@@ -152,8 +153,8 @@ macro_rules! narrow {
         impl Narrow for $number {
             #[inline(always)]
             fn narrow(self) -> u8 {
-                let byte = self as u8;
-                if byte as $number == self { byte } else { u8::MAX }
+                let byte = self as i8;
+                if byte as $number == self { byte as u8 } else { i8::MIN as u8 }
             }
         }
     )*};

@@ -8,11 +8,12 @@ use arrow_array::{Array, ArrayRef};
 use super::boards::BoardReader;
 use super::text::{Loss, TextColumn};
 use crate::error::{Error, Result};
+use crate::grid::Notation;
 use crate::read::fields::Field;
-use crate::read::layout::{MAX_RECORD, too_long};
+use crate::read::layout::{MAX_RECORD, MAX_RECORD_WITH_FIELDS, too_long};
 use crate::read::{Chunk, Decode, Decoded};
 use crate::table::arrow::{Types, add_row_sizes};
-use crate::table::{Batch, FieldStore, Kind, Needs, Place, Source, column_named};
+use crate::table::{Batch, FieldStore, Kind, LineTally, Needs, Path, Place, Schema, Source, Warning};
 
 /// A batch copies its fields, so long ones make it end early.
 const MAX_BATCH_BYTES: usize = 4 << 20;
@@ -63,7 +64,8 @@ fn uses(source: &Source, needs: &Needs) -> Vec<Use> {
     if needs.all_text || source.is_empty {
         return uses;
     }
-    let named = |name: &Option<String>| column_named(&schema.names, schema.names.len(), name.as_ref()?);
+    let named =
+        |name: &Option<String>| Some(Path::named(&schema.names, schema.names.len(), name.as_ref()?)?.0);
     let boards = [
         // A job that replaces both boards writes them as the old ones were written.
         Some(schema.puzzle).filter(|_| needs.solution && needs.all_typed),
@@ -117,8 +119,13 @@ impl<E: Encoded> Decode for TypedChunk<E> {
             bytes += size;
             bytes > MAX_BATCH_BYTES
         });
-        let broken =
-            add_records(batch, types, &columns, needs, fitting.map_or(self.ahead[0].len(), |row| row + 1));
+        let mut count = fitting.map_or(self.ahead[0].len(), |row| row + 1);
+        if source.has_any_size {
+            let (notation, alike) = first_size(&source.schema, types, &columns, count);
+            batch.change_notation(notation);
+            count = alike;
+        }
+        let broken = add_records(batch, types, &columns, needs, count);
 
         let count = batch.len();
         if needs.all_typed {
@@ -126,7 +133,7 @@ impl<E: Encoded> Decode for TypedChunk<E> {
         }
         batch.arrays.first_row = self.rows.start;
         batch.position += self.rows.start - self.first_row;
-        batch.lines = count as u64;
+        batch.lines = LineTally::of_rows(count);
         self.ahead.iter_mut().for_each(|array| *array = array.slice(count, array.len() - count));
         self.sizes.drain(..count.min(self.sizes.len()));
         self.rows.start += count as u64;
@@ -136,6 +143,26 @@ impl<E: Encoded> Decode for TypedChunk<E> {
             None => Decoded::More,
         })
     }
+}
+
+/// The notation of the first of `count` rows, and how many in a row have it.
+fn first_size(
+    schema: &Schema,
+    types: &Types,
+    columns: &[Option<&dyn Array>],
+    count: usize,
+) -> (Notation, usize) {
+    let puzzle = schema.columns_of(schema.puzzle);
+    let (at, &[Some(array)]) = (puzzle.start, &columns[puzzle]) else { return (schema.notation, count) };
+    let (field, loss) = (types.decoded_field(at), Loss::default());
+    let texts = TextColumn::new(&field, array, &loss);
+    let notation_of = |row: usize| {
+        let mut fields = vec![Field::default(); at + 1];
+        fields[at].kind = texts.write(row, fields[at].text.to_mut());
+        schema.notation_of(&fields).unwrap_or(schema.notation)
+    };
+    let first = notation_of(0);
+    (first, (1..count).find(|&row| notation_of(row) != first).unwrap_or(count))
 }
 
 /// Adds up to `count` rows to a batch. Returns why no more can ever be read, if that is so.
@@ -173,11 +200,12 @@ fn add_records(
         }
     };
 
+    let limit = if schema.puzzle_within.is_some() { MAX_RECORD_WITH_FIELDS } else { MAX_RECORD };
     let (mut row, mut broken) = (0, None);
     while row < count && records.capacity_left() > 0 {
         let most = RUN.min(count - row).min(records.capacity_left());
         let intact = records.push_intact(most, |cells, store| {
-            puzzles.read(row, cells).then_some(())?;
+            (schema.puzzle_within.is_none() && puzzles.read(row, cells)).then_some(())?;
             if has_fields {
                 push_fields(row, store);
             }
@@ -193,18 +221,22 @@ fn add_records(
         {
             field.kind = reader.text.write(row, field.text.to_mut());
         }
-        if puzzle.iter().any(|field| field.text.len() > MAX_RECORD) {
-            broken = Some(too_long());
+        if puzzle.iter().any(|field| field.text.len() > limit) {
+            broken = Some(too_long(limit));
             break;
         }
         if has_fields {
             push_fields(row, &mut records.fields);
         }
         records.push(schema, row..row, row as u64, Ok(&puzzle));
+        if !batch.source.has_any_size {
+            records.suggest_size(schema, &puzzle);
+        }
         row += 1;
     }
     for (_, field, loss) in fields.iter().flatten().filter(|_| needs.all_text) {
-        batch.warnings.extend(loss.get().map(|loss| format!("the column \"{}\" {loss}", field.name())));
+        let text = loss.get().map(|loss| format!("the column \"{}\" {loss}", field.name()));
+        batch.warnings.extend(text.map(|text| Warning { line: None, text }));
     }
     broken
 }

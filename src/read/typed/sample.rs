@@ -6,15 +6,16 @@ use arrow_schema::DataType;
 use super::text::{Loss, TextColumn};
 use crate::error::{Error, Result};
 use crate::read::ReadOptions;
-use crate::read::columns::{Sample, is_puzzle_name};
+use crate::read::columns::{Sample, UNSEEN, is_puzzle_name};
 use crate::read::detect::detect_rows;
 use crate::read::fields::Field;
 use crate::table::arrow::{Types, item_of};
 use crate::table::{Form, Kind, Place, Schema, Source};
 
 pub(super) const SAMPLE_ROWS: usize = 64;
-/// No way of writing a board takes more, and looking for one in a long text takes long.
-const LONGEST_BOARD: usize = 16 << 10;
+/// Looking for a board in a long text takes long. A puzzle stands near its start, and an answer near its end.
+const LOOKED_AT: usize = 8 << 10;
+const LONG_ROWS: usize = 4;
 /// A column for each cell takes at least so many.
 const FEWEST_CELLS: usize = 16;
 
@@ -43,20 +44,19 @@ pub(super) fn describe(
                 .as_ref()
                 .filter(|(length, _)| row < *length)
                 .map(|(_, column)| column.write(row, &mut text));
-            fields.push(match kind.filter(|_| text.len() <= LONGEST_BOARD) {
-                Some(kind) => Field::new(kind, text),
-                None => Field::new(Kind::Text, b"(no board)"),
-            });
+            let is_long = text.len() > 2 * LOOKED_AT;
+            if is_long {
+                text.splice(LOOKED_AT..text.len() - LOOKED_AT, UNSEEN.iter().copied());
+                text.shrink_to_fit();
+            }
+            let kind = kind.filter(|_| !is_long || row < LONG_ROWS);
+            fields.push(kind.map_or(Field::new(Kind::Text, UNSEEN), |kind| Field::new(kind, text)));
         }
     }
 
     let names: Vec<Vec<u8>> =
         types.declared.fields().iter().map(|field| field.name().clone().into_bytes()).collect();
-    let with_puzzles_in = |notation, column| Schema {
-        names: names.clone(),
-        puzzle: Place::Column(column),
-        ..Schema::with_names(notation, [])
-    };
+    let with_puzzles_in = |notation, column| Schema::new(notation, names.clone(), Place::Column(column));
     let trial = detect_rows(&sample, options, |notation| {
         let schema = Sample { notation, names: Some(names.clone()), rows: &sample }.schema(options)?;
         // With no board in sight, a name is still enough to call every row malformed.
@@ -66,10 +66,10 @@ pub(super) fn describe(
             .ok_or("no puzzle found in its columns; puzzles must be strings or lists, not numbers")?)
     });
     let mut schema = match (trial, &failure) {
-        (Ok(trial), _) if trial.puzzles() > 0 => trial.candidate,
+        (Ok(trial), _) if trial.puzzles() > 0 => trial.conclude(),
         (_, Some(failure)) => return Err(failure.clone()),
-        (Ok(trial), None) => trial.candidate,
-        (Err(_), None) if rows == 0 => with_puzzles_in(options.shape.unwrap_or_default().into(), 0),
+        (Ok(trial), None) => trial.conclude(),
+        (Err(_), None) if rows == 0 => with_puzzles_in(options.notation(), 0),
         (Err(cause), None) => return Err(Error::input(name, cause)),
     };
     if let Some(failure) = failure.filter(|_| schema.solution.is_none()) {
@@ -87,14 +87,17 @@ pub(super) fn describe(
             format_args!("the puzzle column \"{column}\" is numeric ({kind}): {reason}"),
         ));
     }
-    Ok(Source { is_empty: rows == 0, ..Source::new(name, layout, schema, Form::Typed(types)) })
+    Ok(Source {
+        is_empty: rows == 0,
+        has_any_size: options.any_size,
+        ..Source::new(name, layout, schema, Form::Typed(types))
+    })
 }
 
 fn could_hold_boards(kind: &DataType, columns: usize) -> bool {
     use DataType::*;
     match (kind, item_of(kind)) {
         (_, Some(item)) | (Map(item, _), _) => could_hold_boards(item.data_type(), FEWEST_CELLS),
-        // No board is read from one, but it must be seen, or a solution beside it would pass for the puzzle.
         (Struct(members), _) => {
             members.iter().any(|member| could_hold_boards(member.data_type(), members.len()))
         }

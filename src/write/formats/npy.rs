@@ -21,14 +21,17 @@ pub(super) fn open(header: &Header, mut sink: Sink) -> Result<Halves<'static>> {
     };
     sink.reserve_header(HEADER_LENGTH)?;
     let shape = header.sources.first().map(|source| source.schema.notation.shape).unwrap_or_default();
-    let encoder = Npy { content: header.content, holds_numbers };
-    let writer = NpyWriter { sink, holds_numbers, shape, bytes: 0 };
+    let offset = if holds_numbers { 0 } else { header.cell_offset };
+    let encoder = Npy { content: header.content, holds_numbers, offset };
+    let writer = NpyWriter { sink, holds_numbers, is_signed: offset < 0, shape, bytes: 0 };
     Ok(Halves { encoder: Box::new(encoder), writer: Box::new(writer), carries: Carries::Nothing })
 }
 
 struct Npy {
     content: Content,
     holds_numbers: bool,
+    /// It is added to each cell.
+    offset: i8,
 }
 
 impl Encoder for Npy {
@@ -60,7 +63,7 @@ impl Encoder for Npy {
             }
         }
         let (boards, _) = results.brief.parts();
-        Ok(piece.fill(results, first, |row, out| {
+        let next = piece.fill(results, first, |row, out| {
             match boards
                 .first()
                 .map_or_else(|| batch.puzzle_of(results.rows.record(row)), |boards| boards.get(row))
@@ -68,13 +71,18 @@ impl Encoder for Npy {
                 Some(board) => out.extend_from_slice(board),
                 None => out.resize(out.len() + size, 0),
             }
-        }))
+        });
+        if self.offset != 0 {
+            piece.bytes.iter_mut().for_each(|cell| *cell = cell.wrapping_add_signed(self.offset));
+        }
+        Ok(next)
     }
 }
 
 struct NpyWriter {
     sink: Sink,
     holds_numbers: bool,
+    is_signed: bool,
     shape: Shape,
     /// Of the rows so far.
     bytes: u64,
@@ -97,7 +105,9 @@ impl Writer for NpyWriter {
         let cells = self.shape.cells() as u64;
         let (kind, shape) = match self.holds_numbers {
             true => ("<i8", format!("({},)", self.bytes / 8)),
-            false => ("|u1", format!("({}, {cells})", self.bytes / cells)),
+            false => {
+                (if self.is_signed { "|i1" } else { "|u1" }, format!("({}, {cells})", self.bytes / cells))
+            }
         };
         let (magic, length) = (b"\x93NUMPY\x01\x00", HEADER_LENGTH - 10);
         let text = format!("{{'descr': '{kind}', 'fortran_order': False, 'shape': {shape}, }}");

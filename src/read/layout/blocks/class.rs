@@ -1,8 +1,8 @@
 //! What each line of a file of blocks is.
 
-use crate::grid::{Notation, is_rule};
+use crate::grid::{Look, Notation, is_hash, is_rule};
 use crate::read::line::{is_comment, trim};
-use crate::read::look::{Look, is_date, is_mostly_cells};
+use crate::read::title::is_date;
 
 pub(super) const SOLUTION_SECTION: &[u8] = b"[Solution]";
 
@@ -73,7 +73,7 @@ impl Classifier {
             Class::Comment
         } else if SECTIONS.iter().any(|section| text.eq_ignore_ascii_case(section)) {
             Class::Section
-        } else if Look::of(notation, text) != Look::Other && is_mostly_cells(notation, text, 3 * side) {
+        } else if Look::of(notation, text) != Look::Other && notation.is_mostly_cells(text, 3 * side) {
             Class::Whole
         } else if self.is_damaged_row(line) {
             Class::DamagedRow
@@ -90,7 +90,7 @@ impl Classifier {
             fields(line).count() > side / 2 + 1 && strays().map(<[u8]>::len).sum::<usize>() <= 2;
         is_sheet_row
             || text.iter().all(|&byte| byte == b'.')
-            || is_mostly_cells(notation, text, side / 2 + 1) && !is_date(text)
+            || notation.is_mostly_cells(text, side / 2 + 1) && !is_date(text) && !is_hash(text)
     }
 }
 

@@ -49,6 +49,6 @@ impl Blocks {
             Kind::Board
         });
         let lines_before = usize::from(title.is_some());
-        Some(Intact { start, end: at, lines_before, lines: lines_before + side })
+        Some(Intact { start, end: at, lines_before, lines: lines_before + side, titles: lines_before })
     }
 }

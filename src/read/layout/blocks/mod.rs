@@ -7,6 +7,8 @@ mod class;
 mod finder;
 mod intact;
 
+use std::sync::Arc;
+
 use self::class::{Class, Classifier, SOLUTION_SECTION, fields, is_empty_row};
 use self::finder::BlockFinder;
 use super::{Candidate, Cursor, Intact, Layout, Nesting, Step};
@@ -179,6 +181,12 @@ impl Layout for Blocks {
 
     fn schema(&self) -> &Schema {
         &self.schema
+    }
+
+    fn resized(&self, notation: Notation) -> Option<Arc<dyn Layout>> {
+        let (schema, classifier) =
+            (Schema { notation, ..self.schema.clone() }, Classifier { notation, ..self.classifier });
+        Some(Arc::new(Blocks { schema, classifier, ..*self }))
     }
 
     fn frame(&self) -> Frame {

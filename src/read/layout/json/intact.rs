@@ -6,8 +6,9 @@ use std::ops::Range;
 
 use serde::de::IgnoredAny;
 
+use super::Json;
+use super::document::gap_length;
 use super::syntax::value_length;
-use super::{Json, gap_length};
 use crate::read::layout::{Cursor, Intact};
 use crate::read::line::{after_line_end, count_line_ends};
 use crate::scan::{any_of, find_near, special_in_json};
@@ -34,7 +35,7 @@ impl Json {
         let mut start = cursor.at;
         if let Some(depth) = self.depth {
             start += gap_length(&text[start..]);
-            let is_in_list = cursor.nesting.depth == depth && cursor.nesting.lists & 1 == 1 && !self.is_keyed;
+            let is_in_list = cursor.nesting.depth == depth && cursor.nesting.is_in_list() && !self.is_keyed;
             if !is_in_list || start >= cursor.end {
                 return None;
             }
@@ -51,13 +52,17 @@ impl Json {
         if self.depth.is_none() {
             return Some(Intact::line(start, after_line_end(text, parser.at)?));
         }
-        let lines_before = count_line_ends(&text[cursor.at..start]);
-        Some(Intact {
-            start,
-            end: parser.at,
-            lines_before,
-            lines: lines_before + count_line_ends(&text[start..parser.at]),
-        })
+        // Only after a comma does a line end belong to the record before.
+        let gap = &text[cursor.at..start];
+        let lines_before = count_line_ends(gap);
+        let is_parted = lines_before == 0
+            || lines_before == 1
+                && gap.starts_with(b",")
+                && cursor.at > 0
+                && !text[cursor.at - 1].is_ascii_whitespace();
+        let is_closed = text.get(parser.at).is_some_and(|next| b",]} \t\r\n".contains(next));
+        let lines = lines_before + count_line_ends(&text[start..parser.at]);
+        (is_parted && is_closed).then_some(Intact { start, end: parser.at, lines_before, lines, titles: 0 })
     }
 
     #[inline(always)]
@@ -165,7 +170,7 @@ impl Parser<'_> {
         } else {
             find_near(self.text, start, any_of(*b"\n\r"))?
         };
-        let length = value_length(&self.text[start..limit], self.depth.unwrap_or(0) + 1).ok()??;
+        let length = value_length(&self.text[start..limit], self.depth.unwrap_or(0) + 1)??;
         serde_json::from_str::<IgnoredAny>(str::from_utf8(&self.text[start..start + length]).ok()?).ok()?;
         self.at += length;
         Some(start..self.at)

@@ -3,12 +3,11 @@
 use std::fmt;
 
 use memchr::memchr2;
-use serde::de::{Deserializer, MapAccess, Visitor};
+use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use crate::escape::decode;
 use crate::read::fields::Field;
-use crate::table::Kind;
 
 const MAX_NESTING: u32 = 64;
 
@@ -18,17 +17,17 @@ pub(super) fn too_deep() -> String {
     format!("its JSON is nested deeper than the limit of {MAX_NESTING} levels")
 }
 
-/// The length of the string, list, object or word at the start of `text`. `None` if it is not whole.
-/// Only brackets and quotes are looked at.
-pub(super) fn value_length(text: &[u8], outer_depth: u32) -> Result<Option<usize>, String> {
+/// The length of the string, list, object or word at the start of `text`, if it is whole. Only
+/// brackets and quotes are looked at. The outer `None` is for nesting beyond the limit.
+pub(super) fn value_length(text: &[u8], outer_depth: u32) -> Option<Option<usize>> {
     if is_bare_word(text) {
-        return Ok((1..text.len()).find(|&at| b",:]} \t\r\n".contains(&text[at])));
+        return Some((1..text.len()).find(|&at| b",:]} \t\r\n".contains(&text[at])));
     }
     let (mut at, mut depth) = (0, outer_depth);
     while let Some(&byte) = text.get(at) {
         at += 1;
         match byte {
-            b'[' | b'{' if depth >= MAX_NESTING => return Err(too_deep()),
+            b'[' | b'{' if depth >= MAX_NESTING => return None,
             b'[' | b'{' => depth += 1,
             b']' | b'}' => depth -= 1,
             b'"' => match end_of_string(text, at) {
@@ -38,10 +37,10 @@ pub(super) fn value_length(text: &[u8], outer_depth: u32) -> Result<Option<usize
             _ => continue,
         }
         if depth == outer_depth {
-            return Ok(Some(at));
+            return Some(Some(at));
         }
     }
-    Ok(None)
+    Some(None)
 }
 
 pub(super) fn is_bare_word(text: &[u8]) -> bool {
@@ -59,18 +58,35 @@ fn end_of_string(text: &[u8], mut at: usize) -> Option<usize> {
     }
 }
 
-pub(super) fn first_item(list: &[u8]) -> Option<&[u8]> {
-    let items = list.strip_prefix(b"[")?.trim_ascii_start();
-    Some(&items[..value_length(items, 0).ok()??])
+#[derive(PartialEq, Eq)]
+pub(super) enum Syntax {
+    Valid,
+    /// Valid as far as it goes.
+    CutOff,
+    Damaged,
 }
 
-/// The items of a list that has exactly two.
-pub(super) fn two_items(list: &[u8]) -> Option<[&[u8]; 2]> {
-    let first = first_item(list)?;
-    let rest =
-        list[1..].trim_ascii_start()[first.len()..].trim_ascii_start().strip_prefix(b",")?.trim_ascii_start();
-    let (second, end) = rest.split_at(value_length(rest, 0).ok()??);
-    (end.trim_ascii() == b"]").then_some([first, second])
+pub(super) fn check(value: &[u8]) -> Syntax {
+    match serde_json::from_slice::<IgnoredAny>(value) {
+        Ok(_) => Syntax::Valid,
+        Err(cause) if cause.is_eof() => Syntax::CutOff,
+        Err(_) => Syntax::Damaged,
+    }
+}
+
+pub(in crate::read) fn is_string(line: &[u8]) -> bool {
+    line.starts_with(b"\"") && check(line) == Syntax::Valid
+}
+
+/// The items of a list, as far as they are whole.
+pub(super) fn items(list: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let mut rest = list.strip_prefix(b"[");
+    std::iter::from_fn(move || {
+        let text = rest.take()?.trim_ascii_start();
+        let (item, after) = text.split_at(value_length(text, 0)?.filter(|_| !text.starts_with(b"]"))?);
+        rest = after.trim_ascii_start().strip_prefix(b",");
+        Some(item)
+    })
 }
 
 /// The key, in its quotes, if `text` ends with the start of a member that is a list: `"key": [`.
@@ -114,12 +130,7 @@ fn strict_members(text: &[u8]) -> serde_json::Result<Object> {
         fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
             let mut members = Vec::new();
             while let Some((name, value)) = map.next_entry::<String, &RawValue>()? {
-                let field =
-                    match value.get().starts_with('"').then(|| serde_json::from_str::<String>(value.get())) {
-                        Some(Ok(text)) => Field::new(Kind::Text, text.into_bytes()),
-                        _ => Field::new(Kind::Json, value.get().as_bytes().to_vec()),
-                    };
-                members.push((name, field));
+                members.push((name, Field::of_json(value.get().as_bytes()).into_owned()));
             }
             Ok(members)
         }

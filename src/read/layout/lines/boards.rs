@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use crate::grid::Notation;
+use crate::grid::{Finder, Look, Notation};
 use crate::read::line::{is_gap, words};
-use crate::read::look::{Look, is_fragment};
+use crate::read::title::is_fragment;
 
 /// Where a line has its boards.
 pub(super) struct Boards {
@@ -41,6 +41,19 @@ impl Boards {
             .map(|word| (Look::of(notation, &line[word.clone()]), word))
             .filter(|(look, _)| *look != Look::Other)
             .collect();
+        // A board that is one word may have a partner that is written in another way.
+        if let [(Look::Open | Look::Full, word)] = &found[..] {
+            let sides = [0..word.start, word.end..line.len()]
+                .into_iter()
+                .filter(|side| side.len() >= notation.shape.cells());
+            let mut others = sides.flat_map(|side| {
+                Finder::new(notation, &line[side.clone()]).map(move |found| {
+                    (found.look(), side.start + found.span.start..side.start + found.span.end)
+                })
+            });
+            let partner = others.find(|(look, _)| look.is_board() && *look != found[0].0);
+            found.extend(partner);
+        }
         let first = |wanted: Look| found.iter().position(|(look, _)| *look == wanted);
         let at = [Look::Open, Look::Damaged, Look::Full].into_iter().find_map(first)?;
         let (look, board) = found.remove(at);

@@ -4,9 +4,8 @@ use std::ops::Range;
 
 use super::Lines;
 use super::boards::tidy;
-use crate::grid::is_scientific;
+use crate::grid::{has_blank, is_scientific};
 use crate::read::line::{after_line_end, is_gap, trim, words};
-use crate::read::look::{has_blank, longest_word};
 use crate::scan::{any_of, find_near};
 use crate::table::{FieldStore, Kind, Value};
 
@@ -67,7 +66,7 @@ impl Lines {
             {
                 return (has_blank(cells) && cells.iter().any(|&cell| cell != 0)).then_some(word);
             }
-            at += line[at..].iter().take(longest_word(notation) + 1).position(is_gap)? + 1;
+            at += line[at..].iter().take(notation.longest_word() + 1).position(is_gap)? + 1;
         }
     }
 
@@ -75,10 +74,10 @@ impl Lines {
     /// that could be taken for a board.
     #[inline(always)]
     fn find_solution(&self, line: &[u8], puzzle: &Range<usize>) -> Option<Option<Range<usize>>> {
-        let longest = longest_word(self.schema.notation);
+        let longest = self.schema.notation.longest_word();
         let are_short = |text: &[u8]| text.len() <= longest || words(text).all(|word| word.len() <= longest);
         if self.schema.solution.is_none() {
-            return are_short(&line[puzzle.end..]).then_some(None);
+            return (line.len() < 2 * puzzle.len() && are_short(&line[puzzle.end..])).then_some(None);
         }
         let solution = puzzle.end + 1..puzzle.end + 1 + puzzle.len();
         let is_solution =

@@ -3,12 +3,14 @@
 mod boards;
 mod intact;
 
+use std::sync::Arc;
+
 use self::boards::Boards;
 use super::{Candidate, Cursor, Intact, Layout, Nesting, Step, step_by_line};
-use crate::grid::{Notation, is_rule};
+use crate::grid::{Look, Notation, is_rule};
 use crate::read::fields::{Field, Fields};
 use crate::read::line::{Rest, after_line_end, is_comment, lines, trim, words};
-use crate::read::look::{Look, is_fragment};
+use crate::read::title::is_fragment;
 use crate::table::{Fault, FieldStore, Kind, Schema};
 
 const LABEL: &str = "label";
@@ -77,6 +79,10 @@ impl Layout for Lines {
 
     fn schema(&self) -> &Schema {
         &self.schema
+    }
+
+    fn resized(&self, notation: Notation) -> Option<Arc<dyn Layout>> {
+        Some(Arc::new(Lines { schema: Schema { notation, ..self.schema.clone() }, ..*self }))
     }
 
     fn step(&self, text: &[u8], rest: Rest, _: &mut Nesting) -> Step {

@@ -10,7 +10,7 @@ use csv_core::ReadFieldResult;
 use memchr::{memchr, memchr_iter};
 
 use crate::read::fields::Field;
-use crate::read::layout::MAX_RECORD;
+use crate::read::layout::MAX_RECORD_WITH_FIELDS;
 use crate::read::line::{Rest, line_at, without_line_end};
 use crate::table::{Fault, Kind};
 
@@ -40,8 +40,8 @@ impl Delimiter {
             if !self.starts_field(&text[..quote]) {
                 continue;
             }
-            let window = &text[..text.len().min(MAX_RECORD)];
-            let is_all = rest == Rest::None || text.len() > MAX_RECORD;
+            let window = &text[..text.len().min(MAX_RECORD_WITH_FIELDS)];
+            let is_all = rest == Rest::None || text.len() > MAX_RECORD_WITH_FIELDS;
             match window.get(at..).and_then(closing_quote).map(|offset| at + offset + 1) {
                 Some(after) if after <= line.start + line.text.len() => at = after,
                 Some(after) if after < text.len() || is_all => {

@@ -6,7 +6,7 @@ use crate::read::ReadOptions;
 use crate::read::columns::is_puzzle_name;
 use crate::read::fields::Field;
 use crate::read::line::{Rest, is_comment, trim};
-use crate::read::look::{Look, is_fragment};
+use crate::read::title::is_fragment;
 
 /// Enough rows to tell the columns by.
 const SAMPLE_ROWS: usize = 64;
@@ -40,13 +40,17 @@ impl Row<'_> {
         self.texts().filter(|text| !text.is_empty()).count()
     }
 
+    pub fn has_quoted_field(&self, delimiter: Delimiter) -> bool {
+        self.text.starts_with(b"\"") || self.text.windows(2).any(|two| two == [delimiter.0, b'"'])
+    }
+
     pub fn names_the_puzzles(&self, options: &ReadOptions) -> bool {
         self.texts().any(|text| names_the_puzzles(text, options))
     }
 
     /// Whether the row holds a board, even a damaged one, in one field or in a field for each cell.
     fn is_data(&self, notation: Notation) -> bool {
-        let is_board = |text| Look::of(notation, text) != Look::Other;
+        let is_board = |text| notation.holds_board(text);
         let is_commented_out = match trim(self.text) {
             [b'#', b' ', ..] => true,
             // `#12` may be an id, so a comment mark counts only before a board.
@@ -122,7 +126,7 @@ impl<'a> Top<'a> {
     /// A leading row's fields in the columns that hold boards.
     fn above_boards<'r>(&'r self, row: &'r Row<'_>) -> impl Iterator<Item = &'r [u8]> {
         let columns = row.texts().zip(self.data[0].texts());
-        columns.filter(|(_, below)| Look::of(self.notation, below) != Look::Other).map(|(name, _)| name)
+        columns.filter(|(_, below)| self.notation.holds_board(below)).map(|(name, _)| name)
     }
 
     /// Tells a header whose names we do not know from a record whose board is destroyed.

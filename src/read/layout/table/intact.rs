@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::Table;
+use crate::grid::has_blank;
 use crate::read::line::after_line_end;
-use crate::read::look::has_blank;
 use crate::scan::{any_of, find_near};
 use crate::table::{FieldStore, Kind, Place};
 

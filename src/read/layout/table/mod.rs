@@ -8,13 +8,12 @@ use memchr::memchr;
 
 use self::delimited::Delimiter;
 use self::header::{Row, Top, rows};
-use super::{Candidate, Cursor, Intact, Layout, Nesting, Span, Step};
-use crate::grid::{Notation, is_rule};
+use super::{Candidate, Cursor, Intact, Layout, MAX_RECORD_WITH_FIELDS, Nesting, Span, Step};
+use crate::grid::{Look, Notation, is_rule};
 use crate::read::columns::Sample;
 use crate::read::columns::is_puzzle_name;
 use crate::read::fields::Fields;
-use crate::read::line::{Rest, is_comment, trim};
-use crate::read::look::Look;
+use crate::read::line::{Rest, is_comment, lines, trim};
 use crate::read::{InputFormat, ReadOptions};
 use crate::table::{Fault, FieldStore, Frame, Place, Schema};
 
@@ -48,11 +47,13 @@ pub(in crate::read) fn candidate(
     let is_named = header.is_some_and(|header| header.names_the_puzzles(options));
 
     let is_board = |text: &[u8]| Look::of(notation, text).is_board();
+    let is_flagged = options.format != InputFormat::Auto || options.column.is_some();
+    let has_quotes = 2 * top.data.iter().filter(|row| row.has_quoted_field(delimiter)).count() > data.len();
     let is_table = if width == 1 {
         // One column is plain lines, unless something says otherwise.
-        let is_declared =
-            is_named || top.data[0].text.starts_with(b"\"") || options.format != InputFormat::Auto;
-        is_declared && delimiter.0 == b',' && data.iter().any(|row| is_board(&row[0].text))
+        (is_named || has_quotes || options.format != InputFormat::Auto)
+            && delimiter.0 == b','
+            && data.iter().any(|row| is_board(&row[0].text) || has_quotes && is_named)
     } else {
         // So is a board whose cells happen to be separated by the delimiter.
         header.is_some() || width == 2 || !is_board(top.data[0].text)
@@ -65,6 +66,10 @@ pub(in crate::read) fn candidate(
     let Some(schema) = columns.schema(options)? else { return Ok(None) };
     // Labels and comments have spaces in them, so words make poor columns. Plain lines read them better.
     if delimiter.0 == b' ' && options.column.is_none() && !matches!(schema.puzzle, Place::Run(_)) {
+        return Ok(None);
+    }
+    // Nor does a comma in a comment make a table, with the puzzle among other text.
+    if schema.puzzle_within.is_some() && !(is_named && width > 1 || is_flagged || has_quotes) {
         return Ok(None);
     }
     let candidate = match header {
@@ -85,7 +90,7 @@ pub(in crate::read) fn by_header_alone(
     let header = rows(delimiter, sample, rest).next()?;
     let puzzle = Place::Column(header.texts().position(is_puzzle_name)?);
     let names = header.fields.iter().map(|field| field.text.to_vec()).collect();
-    Some(below(&header, delimiter, Schema { notation, names, puzzle, solution: None, solution_doubt: None }))
+    Some(below(&header, delimiter, Schema::new(notation, names, puzzle)))
 }
 
 fn below(header: &Row<'_>, delimiter: Delimiter, schema: Schema) -> Candidate {
@@ -137,6 +142,20 @@ impl Table {
         is_full(puzzle) && !is_full(solution)
     }
 
+    /// Whether a field goes on over lines that are rows with a puzzle in its place. Two stray quotes make one.
+    fn holds_rows(&self, field: &[u8]) -> bool {
+        let is_row = |line: &[u8]| {
+            let (mut fields, mut cells) = (Vec::new(), vec![0; self.schema.notation.shape.cells()]);
+            _ = self.delimiter.split(line, &mut fields);
+            fields.len() >= self.schema.names.len().min(2)
+                && self.schema.read(self.schema.puzzle, &fields, &mut cells).is_ok()
+        };
+        self.schema.puzzle_within.is_none()
+            && lines(field, Rest::None)
+                .skip(1)
+                .any(|line| line.text.len() >= self.schema.notation.shape.cells() && is_row(line.text))
+    }
+
     /// Whether a row that starts like a comment, as the id `#12` does, has a puzzle in its place.
     fn holds_a_puzzle(&self, row: &[u8]) -> bool {
         let Schema { notation, puzzle, .. } = self.schema;
@@ -166,6 +185,10 @@ impl Layout for Table {
         true
     }
 
+    fn max_record(&self) -> usize {
+        MAX_RECORD_WITH_FIELDS
+    }
+
     fn frame(&self) -> Frame {
         Frame::of_lines(&self.header)
     }
@@ -184,6 +207,11 @@ impl Layout for Table {
 
     fn split<'a>(&self, record: &'a [u8], fields: &mut Fields<'a>) -> Result<(), Fault> {
         self.delimiter.split(record, &mut fields.known)?;
+        if fields.known.iter().any(|field| self.holds_rows(&field.text)) {
+            fields.warning = Some(
+                "a quoted field holds whole rows of the table, which are not read; is its quote a stray one?",
+            );
+        }
         let (found, wanted) = (fields.known.len(), self.schema.names.len());
         if found != wanted && self.has_solution_for_puzzle(fields) {
             Err(Fault::FieldCount { found, wanted })

@@ -127,7 +127,12 @@ impl Part<'_> {
             .map(|number| row(number).replacement(at))
             .collect();
         let Some(&(_, place)) = boards.iter().flatten().next() else { return Ok(old) };
+        let schema = &self.batch.source.schema;
+        let within = if place == schema.puzzle { &schema.puzzle_within } else { &schema.solution_within };
         let new = match place {
+            _ if within.is_some() && kind.is_nested() => {
+                return Err("boards within it cannot be replaced; write JSON Lines instead".into());
+            }
             Place::Run(first) if kind.is_numeric() => Arc::new(UInt8Array::from_iter(
                 boards.iter().map(|board| board.map(|(cells, _)| cells[at - first])),
             )),

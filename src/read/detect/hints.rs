@@ -1,0 +1,50 @@
+//! Recognising a file that needs a flag: one for tokenised cells, or for boxes of another shape.
+
+use super::Trial;
+use crate::grid::{Shape, find_clash};
+use crate::read::ReadOptions;
+
+/// What tokenisers add: they keep 0 for padding and perhaps 1 for an end, or count from 0 with -1 for a blank.
+const USUAL_OFFSETS: [i8; 3] = [1, -1, 2];
+
+/// Refuses a sample that makes more sense with a cell offset. Read without, its puzzles could even
+/// pass for others. `has_minus_one` says that it has such a number.
+pub(super) fn check_offset<C>(
+    found: Option<&Trial<C>>,
+    has_minus_one: bool,
+    options: &ReadOptions,
+    read: impl Fn(&ReadOptions) -> Option<Trial<C>>,
+) -> Result<(), String> {
+    let (has_blanks, givens) = found.map_or((false, 0), |found| (found.has_blanks(), found.lawful_givens));
+    let is_sound = found.is_some_and(|found| 2 * found.lawful > found.puzzles() + found.malformed());
+    let could_be = |&offset: &i8| if offset < 0 { has_minus_one } else { !has_blanks && !is_sound };
+    let fits = |&offset: &i8| {
+        read(&ReadOptions { cell_offset: Some(offset), ..options.clone() }).is_some_and(|trial| {
+            // With one digit taken for the blank, a solution has no more than a row's worth of blanks.
+            let most_givens = trial.lawful * (trial.shape.cells() - trial.shape.side() - 2);
+            trial.lawful > trial.puzzles() - trial.lawful + trial.malformed()
+                && (givens + 1..most_givens).contains(&trial.lawful_givens)
+        })
+    };
+    match USUAL_OFFSETS.into_iter().filter(|_| options.cell_offset.is_none()).filter(could_be).find(fits) {
+        Some(offset) => Err(format!(
+            "its cells seem to be each digit plus {offset}, with {offset} for a blank; \
+             --cell-offset {offset} reads them so, and --cell-offset 0 as they are"
+        )),
+        None => Ok(()),
+    }
+}
+
+/// A warning, if most boards clash in the boxes that are assumed, and none in those of another shape.
+pub(super) fn other_boxes<C>(trial: &Trial<C>) -> Option<String> {
+    let (shape, side) = (trial.shape, trial.shape.side());
+    let shapes =
+        (2..side).filter_map(|rows| Shape::new(rows, side / rows)).filter(|other| other.side() == side);
+    let mut shapes = shapes.filter(|_| 2 * trial.lawful < trial.puzzles());
+    let other = shapes.find(|&other| trial.boards().all(|cells| find_clash(other, cells).is_none()))?;
+    let [assumed, other] =
+        [shape, other].map(|shape| format!("{}x{}", shape.box_rows(), shape.box_columns()));
+    Some(format!(
+        "its givens clash in boxes of {assumed} cells, which are assumed, but not with --size {other}"
+    ))
+}

@@ -1,0 +1,119 @@
+//! A layout in which each record has a size of its own.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use super::{Candidate, Layout, Nesting, Scan, Step};
+use crate::grid::{Notation, Shape, find_clash};
+use crate::read::fields::Fields;
+use crate::read::line::Rest;
+use crate::table::{Fault, Frame, Schema};
+
+struct AnySize {
+    /// That of the size in which the layout was found.
+    first: Arc<dyn Layout>,
+    /// The same for the other sizes, if finding a board depends on its size.
+    others: Vec<Arc<dyn Layout>>,
+}
+
+pub(in crate::read) fn widen(candidate: Candidate, sample: &[u8], rest: Rest) -> Candidate {
+    let Candidate { layout: first, preamble } = candidate;
+    let others =
+        first.schema().notation.other_sizes().filter_map(|notation| first.resized(notation)).collect();
+    let layout = AnySize { first, others };
+    // What passed for titles may be boards of another size.
+    let mut titles = Scan::new(&layout, sample, rest)
+        .take_while(|span| span.start < preamble && !layout.others.is_empty());
+    let board =
+        titles.find(|span| layout.all().any(|layout| merit(layout, &sample[span.start..span.end]).is_some()));
+    Candidate::new(layout, board.map_or(preamble, |span| span.start))
+}
+
+/// How well a layout reads a record, if it does. A hexadecimal board can also be read with its zeros
+/// as blanks, so the most givens without a clash are best.
+fn merit(layout: &dyn Layout, record: &[u8]) -> Option<(bool, usize)> {
+    let (shape, mut fields, mut buffer) =
+        (layout.schema().notation.shape, Fields::default(), [0; Shape::MAX_CELLS]);
+    let cells = &mut buffer[..shape.cells()];
+    layout
+        .split(record, &mut fields)
+        .and_then(|()| layout.schema().read_puzzle(&fields.known, cells))
+        .ok()?;
+    Some((find_clash(shape, cells).is_none(), cells.iter().filter(|&&cell| cell != 0).count()))
+}
+
+impl AnySize {
+    fn all(&self) -> impl Iterator<Item = &dyn Layout> {
+        std::iter::once(&self.first).chain(&self.others).map(Arc::as_ref)
+    }
+
+    /// The layout that takes a record apart, and the notation of its boards.
+    fn reading(&self, record: &[u8]) -> (&dyn Layout, Notation) {
+        let (first, mut fields) = (&*self.first, Fields::default());
+        let notation =
+            first.split(record, &mut fields).ok().and_then(|()| first.schema().notation_of(&fields.known));
+        notation.map(|notation| (first, notation)).unwrap_or_else(|| {
+            let readings = self.all().filter_map(|layout| Some((merit(layout, record)?, layout)));
+            let best = readings.min_by_key(|(merit, _)| Reverse(*merit)).map_or(first, |(_, layout)| layout);
+            (best, best.schema().notation)
+        })
+    }
+}
+
+impl Layout for AnySize {
+    fn name(&self) -> String {
+        self.first.name()
+    }
+
+    fn schema(&self) -> &Schema {
+        self.first.schema()
+    }
+
+    fn notation_of(&self, record: &[u8]) -> Notation {
+        self.reading(record).1
+    }
+
+    fn is_table(&self) -> bool {
+        self.first.is_table()
+    }
+
+    fn max_record(&self) -> usize {
+        self.first.max_record()
+    }
+
+    fn frame(&self) -> Frame {
+        self.first.frame()
+    }
+
+    /// The earliest board of any size. Of several, the longest is no mere part of the others.
+    fn step(&self, text: &[u8], rest: Rest, nesting: &mut Nesting) -> Step {
+        let own = self.first.step(text, rest, nesting);
+        let reach = match own {
+            _ if self.others.is_empty() || self.first.cuts_at_any_line(b"") => return own,
+            Step::Record(span) => span.end,
+            Step::Skip(length) => length,
+            _ => return own,
+        };
+        let near = text.get(..reach + 2 * Notation::LONGEST_BOARD);
+        let (text, rest) = near.map_or((text, rest), |near| (near, Rest::None));
+        let mut boards = Vec::new();
+        for layout in self.all() {
+            match layout.step(text, rest, &mut Nesting::default()) {
+                Step::Record(span) if span.anchor < reach => {
+                    boards.extend(merit(layout, &text[span.start..span.end]).map(|_| span));
+                }
+                Step::NeedMore if rest != Rest::None => return Step::NeedMore,
+                _ => {}
+            }
+        }
+        boards.into_iter().min_by_key(|span| (span.anchor, Reverse(span.end))).map_or(own, Step::Record)
+    }
+
+    fn cuts_at_any_line(&self, text: &[u8]) -> bool {
+        self.first.cuts_at_any_line(text)
+    }
+
+    fn split<'a>(&self, record: &'a [u8], fields: &mut Fields<'a>) -> Result<(), Fault> {
+        self.reading(record).0.split(record, fields)
+    }
+}

@@ -1,0 +1,185 @@
+//! Reading enough of a text to judge its layout.
+//!
+//! The sample has one length however its bytes arrive. Only a writer that waits for an answer gets
+//! one sooner. The layout is then provisional, and is judged again whenever more has come.
+
+use super::ReadOptions;
+use super::between::{self, UNREAD_BOARDS};
+use super::detect::{Trial, detect, detect_single, has_long_records};
+use super::intake::Intake;
+use super::layout::{Candidate, MAX_RECORD, MAX_RECORD_WITH_FIELDS, Nesting, Scan};
+use super::line::{Rest, count_line_ends};
+use super::signature::foreign_kind;
+use crate::cancel::Cancel;
+use crate::error::{Error, Result};
+use crate::table::{Form, LineClass, LineTally, Source};
+
+const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
+
+/// How much is read to find the layout. It grows while that holds few puzzles.
+const FIRST_SAMPLE: usize = 16 << 10;
+const ENOUGH_PUZZLES: usize = 4;
+
+/// What the start of a source holds.
+#[derive(Clone, Copy)]
+pub(super) enum Content {
+    /// Something that was at least meant as a puzzle.
+    Puzzles,
+    /// What it is instead.
+    Binary(&'static str),
+    Other,
+}
+
+const NO_LAYOUT: &str =
+    "text, but no layout fits it; docs/formats.md lists the layouts, and --input-format chooses one";
+
+/// A layout, and where reading goes on with it.
+pub(super) struct Opening {
+    pub source: Source,
+    pub candidate: Candidate,
+    pub content: Content,
+    pub start: usize,
+    pub nesting: Nesting,
+    pub is_provisional: bool,
+}
+
+/// The start of one text.
+pub(super) struct Head<'a> {
+    pub text: &'a mut Vec<u8>,
+    /// How much of it has been handed out under a provisional layout.
+    pub answered: usize,
+    pub is_single: bool,
+    pub options: &'a ReadOptions,
+}
+
+impl Head<'_> {
+    pub fn judge(self, intake: &mut Intake, stop: &Cancel) -> Result<Opening> {
+        let (mut length, mut judged) = (FIRST_SAMPLE, self.answered);
+        loop {
+            let rest = match intake.fill(self.text, length, stop)? {
+                _ if self.text.len() >= length => Rest::Ready,
+                Rest::None => Rest::None,
+                Rest::Paused if std::mem::replace(&mut judged, self.text.len()) < self.text.len() => {
+                    Rest::Paused
+                }
+                _ => continue,
+            };
+            let sample = &self.text[self.mark()..self.text.len().min(length)];
+            let trial = match foreign_kind(sample) {
+                Some(_) => {
+                    return Ok(self.open(
+                        detect_single(b"", self.options),
+                        (0, Nesting::default()),
+                        rest,
+                        intake,
+                    ));
+                }
+                None if self.is_single => Ok(detect_single(sample, self.options)),
+                None => detect(sample, rest, self.options),
+            };
+            let longest =
+                if has_long_records(sample) { MAX_RECORD_WITH_FIELDS } else { MAX_RECORD } + FIRST_SAMPLE;
+            let is_settled = |trial: &Trial| match rest {
+                Rest::None => true,
+                Rest::Paused => !self.is_single && trial.can_answer(sample),
+                Rest::Ready if length > MAX_RECORD => trial.is_plausible() || length >= longest,
+                Rest::Ready => trial.puzzles() >= ENOUGH_PUZZLES || trial.has_many_records(),
+            };
+            match trial {
+                Ok(trial) if is_settled(&trial) => {
+                    if let Some(place) = self.place_to_go_on(&trial.candidate, rest) {
+                        return Ok(self.open(trial, place, rest, intake));
+                    }
+                }
+                // More text may yet settle a doubt.
+                Err(cause) if rest != Rest::Paused => return Err(Error::input(&intake.name, cause)),
+                _ => {}
+            }
+            if rest == Rest::Ready {
+                length = if length > MAX_RECORD {
+                    2 * length
+                } else {
+                    (8 * length).min(MAX_RECORD + FIRST_SAMPLE)
+                };
+            }
+        }
+    }
+
+    fn mark(&self) -> usize {
+        if self.text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 }
+    }
+
+    /// The first border between records after those that were answered, which may have grown since.
+    /// `None` if it takes more text to tell, or to have anything new to answer.
+    fn place_to_go_on(&self, candidate: &Candidate, rest: Rest) -> Option<(usize, Nesting)> {
+        // The text may be longer than the sample.
+        let mut scan = Scan::new(&*candidate.layout, self.text, rest);
+        scan.at = self.mark() + candidate.preamble;
+        let mut place = (scan.at.max(self.answered), scan.nesting);
+        while scan.at < self.answered {
+            match scan.step() {
+                Some(Some(span)) if span.anchor >= self.answered => return Some((self.answered, place.1)),
+                Some(_) => place = (scan.at.max(self.answered), scan.nesting),
+                None if rest == Rest::None
+                    || scan.broken.is_some()
+                    || self.text.len() > MAX_RECORD_WITH_FIELDS =>
+                {
+                    break;
+                }
+                None => return None,
+            }
+        }
+        (rest != Rest::Paused || scan.next().is_some()).then_some(place)
+    }
+
+    fn open(&self, trial: Trial, (start, nesting): (usize, Nesting), rest: Rest, intake: &Intake) -> Opening {
+        let (mark, text) = (self.mark(), &self.text[..]);
+        let content = match foreign_kind(&text[mark..]) {
+            Some(kind) => Content::Binary(kind),
+            None if trial.is_plausible() || self.answered > 0 => Content::Puzzles,
+            None if text.contains(&0) && text.iter().any(|&byte| byte != 0) => Content::Binary("not text"),
+            None if trial.fits_nothing() => Content::Binary(NO_LAYOUT),
+            None => Content::Other,
+        };
+        let (schema, candidate) = trial.conclude();
+        let layout = &*candidate.layout;
+        let mut frame = layout.frame();
+        let header_lines = if candidate.preamble > 0 { count_line_ends(&frame.opening) } else { 0 };
+        frame.opening.splice(..0, BYTE_ORDER_MARK[..mark].iter().copied());
+        let mut source = Source::new(
+            intake.name.clone(),
+            layout.name(),
+            schema,
+            Form::Text { frame, is_table: layout.is_table() },
+        );
+
+        let records = mark + candidate.preamble;
+        let first_record = Scan::new(layout, &text[records..], rest).next().map(|span| span.anchor);
+        source.is_empty = first_record.is_none() && rest == Rest::None && !layout.is_table();
+        source.skipped_lines =
+            count_line_ends(&text[..records + first_record.unwrap_or(0)]).saturating_sub(header_lines) as u64;
+        source.preamble_lines = count_line_ends(&text[..start]) as u64;
+        source.preamble = self.tally_up_to(start, records);
+        source.has_any_size = self.options.any_size;
+        source.continues = self.answered > 0;
+        if between::unread_board(source.schema.notation, &text[mark..records]).is_some() {
+            source.warnings.push(UNREAD_BOARDS.into());
+        }
+        Opening { source, candidate, content, start, nesting, is_provisional: rest == Rest::Paused }
+    }
+
+    /// The lines before `start` that no chunk has: those before the records, or the rest of one that was answered.
+    fn tally_up_to(&self, start: usize, records: usize) -> LineTally {
+        let (mut tally, text) =
+            (LineTally::default(), &self.text[self.answered.max(self.mark()).min(start)..start]);
+        if start <= records || text.trim_ascii().is_empty() {
+            between::tally(text, &mut tally);
+        } else {
+            tally.end_lines(LineClass::Record, count_line_ends(text) as u64);
+            if !text.ends_with(b"\n") && !text.ends_with(b"\r") {
+                tally.add_part(LineClass::Record);
+            }
+        }
+        tally
+    }
+}
