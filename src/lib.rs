@@ -41,4 +41,6 @@ mod write;
 pub use self::cancel::Cancel;
 pub use self::grid::{Cell, Clash, Grid, ParseError, Shape};
 pub use self::names::UnknownName;
+#[cfg(fuzzing)]
+pub use self::read::checks;
 pub use self::solver::{Count, Engine, Outcome, Simd, SimdUnavailable, Solver, Status};

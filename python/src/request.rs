@@ -33,6 +33,8 @@ pub struct Request {
     column: Option<String>,
     solution_column: Option<String>,
     size: Option<usize>,
+    any_size: bool,
+    cell_offset: Option<i8>,
     report: Option<PathBuf>,
     /// As `plan_shards` wrote it.
     shard: Option<String>,
@@ -47,6 +49,7 @@ pub struct Request {
     keep: Option<PathBuf>,
     rejects: Option<PathBuf>,
     group_by: Option<String>,
+    extract: bool,
     copies: usize,
     count: u64,
     seed: u64,
@@ -66,6 +69,8 @@ impl Request {
             Shape::with_side(side).ok_or_else(|| invalid(format_args!("no board has a side of {side}")))
         };
         settings.read.shape = self.size.map(shape).transpose()?;
+        settings.read.any_size = self.any_size;
+        settings.read.cell_offset = self.cell_offset;
         let task = self.task(settings.read.shape.unwrap_or_default())?;
         settings.solver = self.solver()?;
         settings.inputs =
@@ -109,6 +114,7 @@ impl Request {
             "score" => {
                 let mut score = Score::new("prediction");
                 score.group_by.clone_from(&self.group_by);
+                score.extract = self.extract;
                 Task::Score(score)
             }
             "generate" => {

@@ -126,14 +126,19 @@ def score(
     predictions: Any,
     *,
     groups: Iterable[Any] | None = None,
+    extract: bool = False,
     threads: int | None = None,
     max_guesses: int | None = None,
     size: int | None = None,
 ) -> Scored:
-    """Grades predictions by the rules, so that any valid solution is right. `groups` labels each."""
+    """Grades predictions by the rules, so that any valid solution is right. `groups` labels each.
+
+    With `extract`, a prediction may stand inside other text, and its last complete board counts.
+    """
     form = form_of(puzzles, "puzzles")
     labels = None if groups is None else Form([str(label) for label in groups], "groups")
-    scoring = job("score", group_by=labels and "group", threads=threads, max_guesses=max_guesses, size=size)
+    options = {"extract": extract, "threads": threads, "max_guesses": max_guesses, "size": size}
+    scoring = job("score", group_by=labels and "group", **options)
     table = scoring.run(_columns(puzzle=form, prediction=form_of(predictions, "predictions"), group=labels))
     summary = json.loads(table.summary())
     figures = {name: summary[name] for name in ("correct", "share_correct", "cell_accuracy", "groups")}

@@ -3,7 +3,7 @@
 import json
 
 from . import _native
-from ._request import Path, Paths, Summary, path_list, request
+from ._request import Path, Paths, Size, Summary, path_list, request
 
 
 def run(job: str) -> Summary:
@@ -23,7 +23,8 @@ def solve_file(
     max_guesses: int | None = None,
     input_format: str = "auto",
     column: str | None = None,
-    size: int | None = None,
+    size: Size | None = None,
+    cell_offset: int | None = None,
     report: "Path | None" = None,
 ) -> Summary:
     """Solves one file or several into `output`, or just for the summary, which it returns.
@@ -50,7 +51,8 @@ def verify_file(
     input_format: str = "auto",
     column: str | None = None,
     solution_column: str | None = None,
-    size: int | None = None,
+    size: Size | None = None,
+    cell_offset: int | None = None,
     report: "Path | None" = None,
 ) -> Summary:
     """Verifies one file or several, writes the findings to `output` if given, and returns the summary."""

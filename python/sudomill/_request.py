@@ -5,15 +5,17 @@ import json
 import operator
 import os
 from collections.abc import Iterable
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from . import _native
 
 Path: TypeAlias = "str | os.PathLike[str]"
 Paths: TypeAlias = "Path | Iterable[Path]"
+Size: TypeAlias = int | Literal["any"]
 Summary: TypeAlias = dict[str, Any]
 
 _LEAST = {
+    "cell_offset": -100,
     "threads": 0,
     "size": 4,
     "max_guesses": 0,
@@ -23,7 +25,7 @@ _LEAST = {
     "seed": 0,
     "min_guesses": 0,
 }
-_SWITCHES = {"first", "duplicates", "minimal"}
+_SWITCHES = {"first", "duplicates", "minimal", "extract"}
 _PATHS = {"output", "keep", "rejects", "report"}
 
 
@@ -50,6 +52,8 @@ def _checked(name: str, value: Any) -> Any:
 
 
 def request(task: str, **options: Any) -> str:
+    if "inputs" in options and isinstance(options.get("size"), str) and options["size"] == "any":
+        options.update(size=None, any_size=True)
     given = {name: _checked(name, value) for name, value in options.items() if value is not None}
     return json.dumps({"task": task, **given})
 

@@ -350,3 +350,19 @@ for _ in range(5):
     assert living() == before
 """
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, timeout=60, check=True)
+
+
+def test_score_extracts_answers_from_reasoning(puzzles, solutions):
+    replies = [f"Let me think. <answer>{solutions[0]}</answer>", f"I only know {puzzles[1]} so far."]
+    assert list(sudomill.score(puzzles[:2], replies, extract=True).verdict) == ["correct", "unreadable"]
+    assert list(sudomill.score(puzzles[:2], replies).verdict) == ["unreadable"] * 2
+
+
+def test_files_may_be_tokenised_or_of_mixed_sizes(tmp_path, puzzles):
+    tokens = ",".join(str(int(cell) + 1) for cell in puzzles[0].replace(".", "0"))
+    (tmp_path / "tokens.csv").write_text(f"{tokens}\n")
+    assert sudomill.solve_file(tmp_path / "tokens.csv", cell_offset=1)["statuses"]["unique"] == 1
+    (tmp_path / "mixed.txt").write_text(f"# two sizes\n{puzzles[0]}\n1.....3..4.....2\n")
+    summary = sudomill.verify_file(tmp_path / "mixed.txt", size="any")
+    assert summary["statuses"]["unique"] == 2
+    assert summary["lines"] == {"read": 3, "record": 2, "header": 0, "comment": 1, "blank": 0}

@@ -62,24 +62,20 @@ impl Notation {
             || text.len() > self.shape.cells() && Finder::new(self, text).next().is_some()
     }
 
-    /// The notation of another size in which the text is a board. Of its alphabets, the one that
-    /// finds the most givens without a clash wins.
+    /// The notation of another size in which the text is a board.
     pub fn of_other_size(self, text: &[u8]) -> Option<Notation> {
         let words = tokens(text).count();
         let symbols: usize = tokens(text).filter(|word| !is_rule(word)).map(<[u8]>::len).sum();
         let fields = 1 + text.iter().filter(|&&byte| byte == b',').count();
-        let could_fit =
-            |other: &Notation| [words, symbols, text.len(), fields].contains(&other.shape.cells());
-        let merit = |other: Notation| {
-            let cells = Board::read(other, text).ok()?.cells;
-            let givens = cells.iter().filter(|&&cell| cell != 0).count();
-            Some((Reverse((find_clash(other.shape, &cells).is_none(), givens)), other))
-        };
-        self.other_sizes()
-            .filter(could_fit)
-            .filter_map(merit)
-            .min_by_key(|(merit, _)| *merit)
-            .map(|(_, other)| other)
+        let could_fit = |other: Notation| [words, symbols, text.len(), fields].contains(&other.shape.cells());
+        self.best_other_size(|other| could_fit(other).then(|| Board::read(other, text).ok())?)
+    }
+
+    /// Of the other sizes and their alphabets, the one in which `read` finds the best board.
+    pub fn best_other_size(self, read: impl Fn(Notation) -> Option<Board>) -> Option<Notation> {
+        let merits =
+            self.other_sizes().filter_map(|other| Some((merit(other.shape, &read(other)?.cells), other)));
+        merits.min_by_key(|(merit, _)| Reverse(*merit)).map(|(_, other)| other)
     }
 
     /// Whether the text has at least `least` characters that stand for cells, and few others.
@@ -101,6 +97,12 @@ impl Notation {
         let (side, most) = (self.shape.side(), counts.into_iter().max().unwrap_or(0));
         side <= 9 && most > side && 3 * most > 2 * counts.iter().sum::<usize>()
     }
+}
+
+/// How likely a reading of a text is the right one. A hexadecimal board can also be read with its
+/// zeros as blanks, so the most givens without a clash are best.
+pub(crate) fn merit(shape: Shape, cells: &[u8]) -> (bool, usize) {
+    (find_clash(shape, cells).is_none(), cells.iter().filter(|&&cell| cell != 0).count())
 }
 
 /// Puzzles have one within their first few cells, too soon for `memchr` to pay.

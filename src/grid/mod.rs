@@ -23,7 +23,7 @@ pub(crate) use self::canon::Canon;
 pub(crate) use self::error::Flaw;
 pub use self::error::ParseError;
 pub(crate) use self::finder::{Board, Finder, Found, Problem, keeps_most_givens};
-pub(crate) use self::look::{Look, has_blank, is_hash};
+pub(crate) use self::look::{Look, has_blank, is_hash, merit};
 pub(crate) use self::marks::{Pencilmarks, format_marks, givens_of, read_marks};
 pub(crate) use self::notation::Notation;
 pub(crate) use self::puzzles::{Puzzle, Puzzles};
@@ -31,7 +31,7 @@ pub use self::rules::Clash;
 pub(crate) use self::rules::find_clash;
 pub use self::shape::{Cell, Shape};
 pub(crate) use self::symmetry::Symmetry;
-pub(crate) use self::text::{is_rule, is_scientific};
+pub(crate) use self::text::{error_value_length, is_rule, is_scientific};
 
 /// A board of any size from 4x4 to 25x25: a puzzle, a solution, or anything between.
 /// It may break the rules; [`check`](Self::check) tells. Up to 9x9 it allocates nothing.

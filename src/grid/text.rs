@@ -89,6 +89,22 @@ pub(crate) fn is_scientific(text: &[u8]) -> bool {
     is_mantissa && matches!(exponent, [b'1'..=b'9', b'0'..=b'9'] | [b'1'..=b'6', b'0'..=b'9', b'0'..=b'9'])
 }
 
+/// The length of the error value that `text` starts with, or 0. A spreadsheet puts these in a cell's
+/// place: `#DIV/0!`, `#NAME?`, `#N/A`, and their like in other languages.
+pub(crate) fn error_value_length(text: &[u8]) -> usize {
+    let [b'#', first, rest @ ..] = text else { return 0 };
+    let is_in_name = |byte: &&u8| byte.is_ascii_uppercase() || !byte.is_ascii() || b"/0_".contains(byte);
+    let length = 2 + rest.iter().take(24).take_while(is_in_name).count();
+    match text.get(length) {
+        _ if !first.is_ascii_uppercase() && first.is_ascii() => 0,
+        Some(b'!' | b'?') if length > 2 => length + 1,
+        _ => [&b"#N/A"[..], b"#N/D", b"#N/B", b"#NV"]
+            .iter()
+            .find(|value| text.starts_with(value))
+            .map_or(0, |value| value.len()),
+    }
+}
+
 /// Takes off spaces, and the `'...` or `="..."` that makes a spreadsheet treat digits as text.
 pub(super) fn unwrap_text(text: &[u8]) -> &[u8] {
     match text.trim_ascii() {
@@ -146,6 +162,7 @@ impl Notation {
         if is_scientific(text) {
             return Err(Flaw::Scientific(excerpt(text)));
         }
+        self.check_list(text, cells.len())?;
         let side = self.shape.side();
         let mut rows = self.rows_of(text);
         if rows.len() != side {
@@ -163,6 +180,23 @@ impl Notation {
             self.read_run(text, cells).map_err(|flaw| flaw.in_row(row, side))?;
         }
         self.settle_queries(cells)
+    }
+
+    fn check_list(self, text: &[u8], wanted: usize) -> Result<(), Flaw> {
+        match text.contains(&b'[') && self.has_stray_empty_field(text, wanted) {
+            true => Err(Flaw::Length { found: tokens(text).count(), wanted }),
+            false => Ok(()),
+        }
+    }
+
+    /// Whether a list has too few cells, and writes its blanks out. Then an empty field is a lost cell.
+    pub(super) fn has_stray_empty_field(self, list: &[u8], wanted: usize) -> bool {
+        let cells = || tokens(list).map(|word| self.read_cell(word));
+        let has_fields = || list.iter().filter(|&&byte| byte == b',').count() + 1 >= wanted;
+        has_fields()
+            && cells().count() < wanted
+            && cells().all(|cell| cell.is_some())
+            && cells().any(|cell| cell == Some(0))
     }
 
     /// Makes blanks of a whole board's question marks, unless it has other blanks.
@@ -189,6 +223,7 @@ impl Notation {
     /// Reads one row of a board. Its question marks are still to be settled.
     pub(crate) fn read_row(self, text: &[u8]) -> Result<SmallVec<[u8; 32]>, Flaw> {
         let mut row = SmallVec::from_elem(0, self.shape.side());
+        self.check_list(text, row.len())?;
         self.read_run(text, &mut row).map(|()| row)
     }
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 use memchr::{memchr, memchr_iter, memchr2, memrchr2};
 
 pub(super) use crate::escape::trim;
+use crate::grid::error_value_length;
 use crate::scan::byte_set;
 
 /// What follows the text at hand.
@@ -92,23 +93,12 @@ pub(super) fn words(line: &[u8]) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-/// Whether a trimmed line is a comment, or the fence round some code.
+/// Whether a trimmed line is a comment, or the fence round some code. A spreadsheet's error value is not.
 pub(super) fn is_comment(line: &[u8]) -> bool {
     const MARKS: [&[u8]; 3] = [b"#", b"//", b"% "];
     let is_fence =
         line.strip_prefix(b"```").is_some_and(|language| language.iter().all(u8::is_ascii_alphabetic));
-    starts_with_any(line, &MARKS) && !starts_with_error_value(line) || is_fence || is_qqwing_remark(line)
-}
-
-/// A spreadsheet puts these in a puzzle's place: `#DIV/0!`, `#NAME?`, `#N/A`, and their like in other languages.
-fn starts_with_error_value(line: &[u8]) -> bool {
-    let is_in_name = |byte: &&u8| byte.is_ascii_uppercase() || !byte.is_ascii() || b"/0_".contains(byte);
-    let length = 1 + line.iter().skip(1).take_while(is_in_name).count();
-    line.starts_with(b"#")
-        && !matches!(line.get(1), Some(b'0' | b'_' | b'/'))
-        && length > 2
-        && matches!(line.get(length), Some(b'!' | b'?'))
-        || starts_with_any(line, &[b"#N/A", b"#N/D", b"#N/B", b"#NV"])
+    starts_with_any(line, &MARKS) && error_value_length(line) == 0 || is_fence || is_qqwing_remark(line)
 }
 
 /// The statistics and solving steps that qqwing prints among its puzzles.

@@ -5,6 +5,8 @@
 
 mod archive;
 mod between;
+#[cfg(any(test, fuzzing))]
+pub mod checks;
 mod chunk;
 mod chunker;
 mod columns;

@@ -5,7 +5,7 @@
 
 use super::ReadOptions;
 use super::between::{self, UNREAD_BOARDS};
-use super::detect::{Trial, detect, detect_single, has_long_records};
+use super::detect::{Trial, detect, detect_single, stops_within_a_record};
 use super::intake::Intake;
 use super::layout::{Candidate, MAX_RECORD, MAX_RECORD_WITH_FIELDS, Nesting, Scan};
 use super::line::{Rest, count_line_ends};
@@ -26,7 +26,7 @@ pub(super) enum Content {
     /// Something that was at least meant as a puzzle.
     Puzzles,
     /// What it is instead.
-    Binary(&'static str),
+    Foreign(&'static str),
     Other,
 }
 
@@ -77,13 +77,17 @@ impl Head<'_> {
                 None if self.is_single => Ok(detect_single(sample, self.options)),
                 None => detect(sample, rest, self.options),
             };
-            let longest =
-                if has_long_records(sample) { MAX_RECORD_WITH_FIELDS } else { MAX_RECORD } + FIRST_SAMPLE;
-            let is_settled = |trial: &Trial| match rest {
-                Rest::None => true,
-                Rest::Paused => !self.is_single && trial.can_answer(sample),
-                Rest::Ready if length > MAX_RECORD => trial.is_plausible() || length >= longest,
-                Rest::Ready => trial.puzzles() >= ENOUGH_PUZZLES || trial.has_many_records(),
+            let is_settled = |trial: &Trial| {
+                let has_enough = trial.puzzles() >= ENOUGH_PUZZLES || trial.has_many_records();
+                match rest {
+                    Rest::None => true,
+                    // The boards within one record's fields must not pass for records.
+                    _ if !(has_enough && trial.has_long_records()) && stops_within_a_record(sample) => {
+                        length > MAX_RECORD_WITH_FIELDS
+                    }
+                    Rest::Paused => !self.is_single && trial.can_answer(sample),
+                    Rest::Ready => has_enough || length > MAX_RECORD,
+                }
             };
             match trial {
                 Ok(trial) if is_settled(&trial) => {
@@ -97,7 +101,7 @@ impl Head<'_> {
             }
             if rest == Rest::Ready {
                 length = if length > MAX_RECORD {
-                    2 * length
+                    4 * length
                 } else {
                     (8 * length).min(MAX_RECORD + FIRST_SAMPLE)
                 };
@@ -135,10 +139,10 @@ impl Head<'_> {
     fn open(&self, trial: Trial, (start, nesting): (usize, Nesting), rest: Rest, intake: &Intake) -> Opening {
         let (mark, text) = (self.mark(), &self.text[..]);
         let content = match foreign_kind(&text[mark..]) {
-            Some(kind) => Content::Binary(kind),
+            Some(kind) => Content::Foreign(kind),
             None if trial.is_plausible() || self.answered > 0 => Content::Puzzles,
-            None if text.contains(&0) && text.iter().any(|&byte| byte != 0) => Content::Binary("not text"),
-            None if trial.fits_nothing() => Content::Binary(NO_LAYOUT),
+            None if text.contains(&0) && text.iter().any(|&byte| byte != 0) => Content::Foreign("not text"),
+            None if trial.fits_nothing() => Content::Foreign(NO_LAYOUT),
             None => Content::Other,
         };
         let (schema, candidate) = trial.conclude();

@@ -1,7 +1,7 @@
 //! Telling a title from what is left of a puzzle.
 
 use super::line::words;
-use crate::grid::Notation;
+use crate::grid::{Notation, error_value_length};
 
 /// Whether a trimmed line that is too short to look damaged is still a piece of a puzzle, and no title.
 pub(super) fn is_fragment(notation: Notation, line: &[u8]) -> bool {
@@ -16,6 +16,7 @@ pub(super) fn is_fragment(notation: Notation, line: &[u8]) -> bool {
     is_cells(notation, line) && !is_count && !is_date(line)
         || words(line).any(|word| is_long_piece(&line[word]))
         || is_separated_cells(notation, line)
+        || error_value_length(line) > 0
 }
 
 /// Nothing but cells, and not only such as could be letters or decoration.

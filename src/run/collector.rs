@@ -102,12 +102,6 @@ impl<'a> Collector<'a> {
         if !self.sources.last().is_some_and(|(current, _)| Arc::ptr_eq(current, &source)) {
             self.begin(&source);
         }
-        for Warning { line, text } in warnings {
-            self.messages.warn(
-                &line.map_or_else(|| source.name.clone(), |line| source.locate(self.line + line)),
-                text,
-            );
-        }
         let mut line_ends = lines.ends();
         if let Some(part) = part {
             let mut send = |output: usize, piece| {
@@ -121,7 +115,7 @@ impl<'a> Collector<'a> {
             Turn { log, lines: line_ends, .. } = turn;
         }
         self.lines.append(&lines);
-        self.account_for(&source, log);
+        self.account_for(&source, log, warnings);
         self.line += line_ends;
         let (done, total) =
             self.plan.goal.map_or((progress, self.total), |goal| (self.stats.records, Some(goal)));
@@ -154,15 +148,25 @@ impl<'a> Collector<'a> {
         }
     }
 
-    /// Tells of a batch's findings, and adds its counts to the run's.
-    fn account_for(&mut self, source: &Source, mut log: Log) {
+    /// Tells of a batch's warnings and findings in the order of their lines, and adds its counts to the run's.
+    fn account_for(&mut self, source: &Source, mut log: Log, warnings: Vec<Warning>) {
         let (notes, messages) = (log.notes(), &mut self.messages);
         let to_tell = match self.plan.reporting {
             Reporting::First(_) => FAULTS_SHOWN.saturating_sub(messages.findings as usize),
             Reporting::All => notes.len(),
             Reporting::ByJob => 0,
         };
+        let mut warnings = warnings.into_iter().peekable();
+        let mut warn_up_to = |last: u64, messages: &mut Messages<'_>| {
+            while let Some(Warning { line, text }) = warnings.next_if(|warning| warning.line <= Some(last)) {
+                messages.warn(
+                    &line.map_or_else(|| source.name.clone(), |line| source.locate(self.line + line)),
+                    text,
+                );
+            }
+        };
         for note in notes.iter().take(to_tell) {
+            warn_up_to(note.line, messages);
             messages.observer.message(&format!(
                 "{}:{}: {}: {}",
                 source.name,
@@ -172,6 +176,7 @@ impl<'a> Collector<'a> {
             ));
             messages.findings += 1;
         }
+        warn_up_to(u64::MAX, messages);
         let faulty = notes.iter().take(FAULTS_SHOWN - self.stats.faulty.len());
         let faulty = faulty.map(|note| {
             Example::of_finding(note.line, note.finding, note.detail.clone(), note.picture.clone())

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{FieldList, Kind, Pick, RecordFields, Value, Within};
 use crate::escape::{decode, printable, trim};
-use crate::grid::{Board, Finder, Flaw, Found, Look, Notation, Pencilmarks, Shape, read_marks};
+use crate::grid::{Board, Flaw, Found, Notation, Pencilmarks, Problem, Shape, read_marks};
 
 /// Why a record holds no board.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -200,9 +200,8 @@ impl Schema {
         if self.puzzle_within.as_ref().is_none_or(|within| within.pick == Pick::Whole) {
             return self.notation.of_other_size(text);
         }
-        let has_puzzle =
-            |notation: &Notation| Finder::new(*notation, text).any(|found| found.look() == Look::Open);
-        self.notation.other_sizes().find(has_puzzle).filter(|_| !has_puzzle(&self.notation))
+        let puzzle = |notation| Problem::in_text(notation, text).puzzle?.board.ok();
+        self.notation.best_other_size(puzzle)
     }
 
     /// The solution that the record supplies, if it supplies one.

@@ -39,8 +39,9 @@ fn two_puzzle_columns_need_a_flag() {
         format!("{other};{PUZZLE}\n"),
         format!("{{\"a\":\"{other}\",\"b\":\"{PUZZLE}\"}}\n"),
     ] {
+        let file = file.repeat(2);
         run("solve", &file).fails("--column");
-        run("convert --column 2", &file).gives(0, &puzzle_lines(1));
+        run("convert --column 2", &file).gives(0, &puzzle_lines(1).repeat(2));
     }
 }
 
@@ -98,17 +99,80 @@ fn the_words_that_python_writes_into_json_are_read_and_carried_as_json() {
 }
 
 #[test]
-fn json_that_is_not_read_gets_a_cause_of_its_own() {
-    let by_column = format!(r#"{{"puzzle":{{"0":"{PUZZLE}","1":"{}"}}}}"#, entry(1).puzzle);
-    run("solve", by_column).fails("orient=\"records\"");
-    let line = |id| {
-        format!(
-            "{{\"prompt\": \"Solve this Sudoku: {}\", \"output\": \"{}\"}}\n",
-            entry(id).puzzle,
-            entry(id).solution
-        )
-    };
-    run("solve", line(1) + &line(2))
-        .gives(1, "malformed\nmalformed\n")
-        .says("JSON Lines; puzzles in \"prompt\"");
+fn pandas_tables_are_read_in_every_orientation() {
+    let [(p0, s0), (p1, s1)] = [0, 1].map(entry).map(|entry| (entry.puzzle, entry.solution));
+    let rows = format!(r#"[[7,"{p0}","{s0}"],[8,"{p1}","{s1}"]]"#);
+    let objects = [
+        format!(r#"{{"id":7,"puzzle":"{p0}","solution":"{s0}"}}"#),
+        format!(r#"{{"id":8,"puzzle":"{p1}","solution":"{s1}"}}"#),
+    ];
+    for file in [
+        format!(r#"{{"columns":["id","puzzle","solution"],"index":[0,1],"data":{rows}}}"#),
+        format!(r#"{{"0":{},"1":{}}}"#, objects[0], objects[1]),
+        format!(r#"{{"schema":{{"fields":[{{"name":"id"}}]}},"data":[{}]}}"#, objects.join(",")),
+        rows,
+    ] {
+        run("solve", &file).gives(0, &solution_lines(2));
+        assert!(run("verify", file.replace(&s1, &s0)).stdout.starts_with("in:1: wrong-solution"), "{file}");
+    }
+    let by_column = format!(
+        r#"{{"id":{{"0":7,"1":8}},"puzzle":{{"0":"{p0}","1":"{p1}"}},"solution":{{"0":"{s0}","1":"{s1}"}}}}"#
+    );
+    run("solve", by_column).gives(0, &solution_lines(2)).says("is neither read nor checked");
+}
+
+#[test]
+fn dotted_paths_lead_into_nested_json_and_the_outer_fields_are_kept() {
+    let other = entry(1);
+    let line = format!(
+        r#"{{"id":1,"meta":{{"a":"{}","b":"{PUZZLE}","level":"easy"}},"turns":[{{"text":"{}"}},{{"text":"{SOLUTION}"}}]}}"#,
+        other.puzzle, other.solution
+    ) + "\n";
+    let folder = Folder::with(line.repeat(2));
+    folder.run("solve in").fails(r#"columns "meta.a", "meta.b" could each hold the puzzle"#);
+    folder.run("solve in --column meta.c").fails("names none of its columns");
+    folder.run("verify in --column meta.b --solution-column turns.-1.text --keep kept").gives(0, "");
+    assert_eq!(folder.read("kept"), line.repeat(2));
+    assert_eq!(folder.run("verify in --column meta.b --solution-column turns.0.text").status, Some(1));
+    let solved = folder.run("solve in --column meta.b --format jsonl").stdout;
+    assert!(
+        solved.starts_with(&format!(r#"{},"solution":"{SOLUTION}""#, &line[..line.len() - 2])),
+        "{solved}"
+    );
+    folder
+        .run("score in --column meta.b --prediction-column turns.1.text --group-by meta.level")
+        .gives(0, "correct\ncorrect\n")
+        .says(r#"group     "easy": 2 of 2 correct"#);
+}
+
+#[test]
+fn a_full_board_is_not_the_puzzle_beside_one_with_blanks() {
+    let candidates =
+        PUZZLE.chars().map(|cell| if cell == '.' { "123456789".into() } else { cell.to_string() });
+    for file in [
+        format!("input,output\n{SOLUTION},{PUZZLE}\n"),
+        format!(r#"{{"board":"{SOLUTION}","text":"Solve {PUZZLE} now"}}"#),
+        format!(r#"{{"solution":"{SOLUTION}","puzzles":["{PUZZLE}"]}}"#),
+        format!("{SOLUTION} {}\n", rows(PUZZLE, "/", str::to_owned)),
+        format!("{}  {SOLUTION}\n", candidates.collect::<Vec<_>>().join(",")),
+    ] {
+        let counted = run("convert", &file);
+        assert!(counted.status == Some(0) && counted.stdout.contains('.'), "{file}: {counted:?}");
+    }
+    run("solve", format!(r#"{{"input":"a6b8c7d1_6c2a","ideal":"{SOLUTION}"}}"#))
+        .says(r#"no board with blanks was found, so the full boards in "ideal" are read as the puzzles"#);
+}
+
+#[test]
+fn solutions_that_are_not_checked_and_rules_that_are_not_applied_are_named() {
+    run("verify", format!("puzzle,solution,model\n{PUZZLE},{SOLUTION},It is {}!\n", other_solution()))
+        .gives(0, "")
+        .says(r#"in: warning: what looks like solutions in "model" is not checked; see --solution-column"#);
+    let regions = "111222333".repeat(9);
+    let line = format!(
+        r#"{{"puzzle":"{PUZZLE}","cages":[{{"cells":[[0,0],[0,1]],"sum":11}}],"thermos":[],"extra":{{"regions":"{regions}"}}}}"#
+    );
+    let verdict = run("verify", format!("{line}\n{line}\n"));
+    verdict.gives(0, "").says(r#"the rules of a variant, in "cages", "extra.regions", are not applied"#);
+    assert_eq!(verdict.stderr.matches("warning").count(), 1);
 }

@@ -10,7 +10,7 @@ fn verify_says_when_it_cannot_pair_the_solutions() {
     run("verify", format!("{PUZZLE}\n{wrong}\n").repeat(3)).gives(0, "").says(warning);
     run("verify", format!(r#"{{"puzzle": ["{PUZZLE}", "{PUZZLE}"], "solution": ["{wrong}", "{wrong}"]}}"#))
         .gives(0, "")
-        .says(warning);
+        .says("in:1: warning: a board outside the records, such as one in a separate list of solutions");
     for plain in [format!("{PUZZLE}\n{SOLUTION}\n"), solution_lines(4), puzzle_lines(4) + SOLUTION] {
         assert!(!run("verify", plain).stderr.contains("warning"));
     }

@@ -14,6 +14,8 @@ fn a_damaged_first_puzzle_is_not_a_title() {
         format!("{}\n{PUZZLE}\n", PUZZLE.replace('4', "?")),
         format!("4.30021E+78\n{PUZZLE}\n"),
         format!("1 {}\n2 {PUZZLE}\n", &PUZZLE[..20]),
+        format!("0 0 6 0 0 0\n{}\n", spaced(&zeros(PUZZLE), " ")),
+        format!("#WERT!\n{PUZZLE}\n"),
         format!("#1 {short}\n#2 {PUZZLE}\n"),
         format!("1 lost {SOLUTION}\n2 {PUZZLE} {SOLUTION}\n"),
         format!("{SOLUTION} {short}\n{SOLUTION} {PUZZLE}\n"),
@@ -127,7 +129,17 @@ fn a_file_without_puzzles_says_so() {
     for file in ["", "\n\n", "# only a comment\n", "puzzle,solution\n", "[]"] {
         run("solve", file).gives(0, "").says("in: no puzzle found");
     }
-    run("solve", "Dear reader,\nhello.\n").gives(1, "malformed\nmalformed\n").says("in: no puzzle found");
+    for file in [
+        "Dear reader,\nhello.\n",
+        "3x3:a6b8c7d1_6c2a7c3f6a1_9e9b4c5f1a4d8c6_4c2e3_2c\n",
+        r#"[{"x":3,"y":0,"value":6}]"#,
+    ] {
+        let refusal = run("solve", file.repeat(30));
+        refusal.gives(2, "").says("no layout fits it; docs/formats.md lists the layouts");
+        assert_eq!(refusal.stderr.lines().count(), 1);
+    }
+    run("solve --input-format lines", "Dear reader,\nhello.\n").gives(1, "malformed\nmalformed\n");
+    run("solve", "12345\n").gives(1, "malformed\n").says("it has 5 cells, not 81");
     run("solve", b"\x7fELF\x02\x01\0\0\0\0").fails("no puzzle found: it is not text");
 }
 
@@ -135,4 +147,66 @@ fn a_file_without_puzzles_says_so() {
 fn a_document_that_is_cut_short_fails_the_run() {
     run("solve", format!("[\"{PUZZLE}\",\n\"{PUZZLE}\",\n\"..")).fails("the JSON ends before");
     run("solve", format!("<opensudoku>\n<game data='{PUZZLE}'/>\n")).fails("the XML ends before");
+}
+
+#[test]
+fn stray_quotes_that_swallow_rows_draw_a_warning() {
+    let notes = ["ok", "\"", "ok", "\"", "ok"].into_iter().zip(0..);
+    let rows: String = notes.map(|(note, id)| format!("{id},{},{note}\n", entry(id).puzzle)).collect();
+    let kept = [0, 1, 4].map(|id| entry(id).puzzle + "\n").concat();
+    run("convert", format!("id,puzzle,note\n{rows}"))
+        .gives(0, &kept)
+        .says("in:3: warning: a quoted field holds whole rows");
+}
+
+#[test]
+fn damage_to_one_half_of_a_pair_leaves_it_one_record() {
+    let pairs = |id: usize, puzzle: &str, solution: &str| {
+        let pair = |entry: Entry| {
+            if entry.id == id {
+                format!("{puzzle}{solution}")
+            } else {
+                format!("{}\n{}\n", entry.puzzle, entry.solution)
+            }
+        };
+        entries(4).into_iter().map(pair).collect::<String>()
+    };
+    let (puzzle, solution) = (format!("{}\n", entry(1).puzzle), format!("{}\n", entry(1).solution));
+    for damaged in [&solution[41..], "#DIV/0!\n", &solution.replacen('5', "0", 1)] {
+        let verdict = run("verify", pairs(1, &puzzle, damaged));
+        verdict.says("records   4: 4 unique");
+        assert!(verdict.stdout.starts_with("in:3: wrong-solution") && verdict.stdout.lines().count() == 1);
+    }
+    run("verify", pairs(1, "", &solution))
+        .gives(1, "in:3: malformed: it is a solution whose puzzle is missing\n");
+    run("convert", pairs(0, &format!("\"{PUZZLE}\n"), &format!("{SOLUTION}\n"))).gives(0, &puzzle_lines(4));
+}
+
+#[test]
+fn a_mistyped_key_or_a_remark_costs_no_other_record() {
+    let line =
+        |id| format!("{{\"{}\": \"{}\"}}\n", if id == 1 { "puz zle" } else { "puzzle" }, entry(id).puzzle);
+    run("convert", (0..4).map(line).collect::<String>())
+        .gives(1, &puzzle_lines(4).replace(&entry(1).puzzle, "malformed"));
+    let line = rows(PUZZLE, "/", str::to_owned);
+    run("convert", format!("{line}\n{line} solved in 3 seconds.\n")).gives(0, &puzzle_lines(1).repeat(2));
+}
+
+#[test]
+fn the_summary_accounts_for_every_line() {
+    let folder = Folder::with(format!(
+        "My puzzles\n\nid,puzzle\n# first\n\"a\nb\",{PUZZLE}\n,\n2,lost\nid,puzzle\n3,{PUZZLE}"
+    ));
+    folder
+        .run("solve in --summary-json s.json")
+        .says("lines     10: 4 record, 3 header or title, 1 comment, 2 blank");
+    let counts = serde_json::json!({"read": 10, "record": 4, "header": 3, "comment": 1, "blank": 2});
+    let summary = folder.json("s.json");
+    assert_eq!([&summary["lines"], &summary["inputs"][0]["lines"]], [&counts; 2]);
+
+    let read = (1..=5).map(|shard| {
+        folder.run(&format!("solve in --shard {shard}/5 --summary-json s.json"));
+        folder.json("s.json")["lines"]["read"].as_u64().unwrap()
+    });
+    assert_eq!(read.sum::<u64>(), 10);
 }

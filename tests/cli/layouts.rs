@@ -56,8 +56,13 @@ fn keep_and_rejects_read_back_as_the_same_records() {
         let verdict = folder.run("verify in --duplicates --keep good --rejects bad");
         assert_eq!(verdict.status, Some(1), "{}: {verdict:?}", style.name);
         for (file, count) in [("good", 3), ("bad", 2)] {
-            let own_columns = run("convert --format csv", style.file(count)).stdout;
-            let copy = folder.run(&format!("convert --format csv {file}"));
+            let convert = if style.is_free_text {
+                "convert --input-format text --format csv"
+            } else {
+                "convert --format csv"
+            };
+            let own_columns = run(convert, style.file(count)).stdout;
+            let copy = folder.run(&format!("{convert} {file}"));
             cases.check(&format!("{}, {file}", style.name), copy, 0, &own_columns);
         }
     }
@@ -147,5 +152,59 @@ fn cells_may_be_floats_if_they_are_whole() {
             let damaged = format!("{lines}{wrong}{between}{}\n", cells(PUZZLE)[1..].join(between));
             run("convert", damaged).gives(1, &(puzzle_lines(3) + "malformed\n"));
         }
+    }
+}
+
+#[test]
+fn every_version_of_opensudoku_gives_its_givens() {
+    for (attribute, version, notes) in
+        [("data", 2, "5||"), ("data", 3, "0|"), ("cells_data", 4, "0|0|"), ("data", 5, "0|0|0|")]
+    {
+        let cell = |(given, digit): (char, char)| format!("{digit}|{notes}{}|", u8::from(given == '.'));
+        let data: String = PUZZLE.chars().zip(SOLUTION.chars()).map(cell).collect();
+        run(
+            "convert",
+            format!("<opensudoku><game {attribute}=\"version: {version}&#10;{data}\"/></opensudoku>"),
+        )
+        .gives(0, &puzzle_lines(1));
+    }
+}
+
+#[test]
+fn a_copy_of_xml_states_its_true_encoding() {
+    let xml = |encoding| {
+        format!(
+            "<?xml version=\"1.0\" encoding=\"{encoding}\"?>\n<opensudoku><game data=\"{PUZZLE}\"/>\n</opensudoku>\n"
+        )
+    };
+    let folder = Folder::with(
+        format!("\u{FEFF}{}", xml("UTF-16")).encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+    );
+    folder.run("verify in --keep kept").gives(0, "");
+    assert_eq!(folder.read("kept"), xml("UTF-8"));
+}
+
+#[test]
+fn the_text_format_finds_boards_anywhere_but_in_comments() {
+    let [a, b, c] = [0, 1, 2].map(|id| entry(id).puzzle);
+    let filler = "Nothing to see on this line, not even 1 board.\n".repeat(8000);
+    let file =
+        format!("{filler}Try {a} or {b} today.\n// {c}\n{filler}{}\nBye\n", rows(&c, "\n", str::to_owned));
+    run("convert --input-format text", &file)
+        .gives(0, &puzzle_lines(3))
+        .says("lines     16,012: 10 record, 16,001 header or title, 1 comment");
+    run("convert --input-format text", "No boards here.\n").fails("no puzzle found when read as text");
+}
+
+#[test]
+fn augment_rewrites_the_boards_within_a_prompt() {
+    for style in styles().iter().filter(|style| style.name.contains("chat") || style.name.contains("nested"))
+    {
+        let copies = run("augment --copies 2 --format jsonl", style.file(2)).stdout;
+        run("verify", &copies).gives(0, "");
+        let boards = run("augment --copies 2", style.file(2)).stdout;
+        run("solve", &copies)
+            .gives(0, &boards.lines().map(|line| format!("{}\n", &line[82..])).collect::<String>());
+        assert_eq!(copies.contains("role"), style.name.contains("chat"), "{copies}");
     }
 }

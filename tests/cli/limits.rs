@@ -9,7 +9,7 @@ const MIB: usize = 1 << 20;
 const TOO_LONG: &str = "longer than the limit of 1 MiB";
 
 #[test]
-fn a_record_may_have_a_mebibyte_and_no_more() {
+fn a_record_may_be_as_long_as_the_limit_and_no_longer() {
     type WithNote = fn(&str) -> String;
     let styles: [(&str, WithNote); 4] = [
         ("", |note| format!("{PUZZLE} {note}\n")),
@@ -22,9 +22,11 @@ fn a_record_may_have_a_mebibyte_and_no_more() {
             let long = record(&"n".repeat(length - record("").len()));
             format!("{header}{}{long}{}", record("a"), record("b"))
         };
-        run("convert", file(MIB)).gives(0, &format!("{PUZZLE}\n").repeat(3));
+        let limit = if header.is_empty() && !record("").starts_with('{') { 1 } else { 16 };
+        run("convert", file(limit * MIB)).gives(0, &format!("{PUZZLE}\n").repeat(3));
         let line = header.lines().count() + 2;
-        run("convert", file(MIB + 10)).fails(&format!("in:{line}: this record is {TOO_LONG}"));
+        run("convert", file(limit * MIB + 10))
+            .fails(&format!("in:{line}: this record is longer than the limit of {limit} MiB"));
     }
 }
 

@@ -88,3 +88,21 @@ fn what_is_no_array_of_boards_is_named() {
     }
     run("solve", npy("|u1", false, "(99999999999999999, 81)", &cells)).fails("truncated or damaged");
 }
+
+#[test]
+fn a_cell_offset_holds_for_arrays_in_and_out_but_not_for_strings() {
+    let folder = Folder::with(puzzle_lines(3));
+    for (offset, kind) in [(1, "|u1"), (-1, "|i1")] {
+        folder.run(&format!("convert in --cell-offset {offset} -o tokens.npy")).gives(0, "");
+        let tokens: Vec<u8> =
+            digits(&puzzle_lines(3)).iter().map(|digit| digit.wrapping_add_signed(offset)).collect();
+        let file = std::fs::read(folder.path("tokens.npy")).unwrap();
+        assert!(file.ends_with(&tokens) && String::from_utf8_lossy(&file).contains(kind));
+        folder.run("solve tokens.npy").fails(&format!("--cell-offset {offset} reads them"));
+        folder.run(&format!("solve tokens.npy --cell-offset {offset}")).gives(0, &solution_lines(3));
+
+        let wide: Vec<u8> = tokens.iter().flat_map(|&token| i64::from(token as i8).to_le_bytes()).collect();
+        run(&format!("solve --cell-offset {offset}"), npy("<i8", false, "(3, 81)", &wide))
+            .gives(0, &solution_lines(3));
+    }
+}

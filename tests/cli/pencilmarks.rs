@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 
-use crate::samples::{PUZZLE, SOLUTION};
-use crate::support::run;
+use crate::samples::*;
+use crate::support::*;
 
 fn pencilmarks(mut allows: impl FnMut(usize, u8) -> bool) -> String {
     let symbols = (0..81).flat_map(|cell| (b'1'..=b'9').map(move |digit| (cell, digit)));
@@ -48,5 +48,25 @@ fn they_mix_with_plain_puzzles_and_convert_whole() {
     run("solve", format!("2{}", &of_puzzle()[1..])).gives(1, "malformed\n");
     for command in ["canon", "augment", "dedupe", "verify --minimal"] {
         run(command, &file).fails("does not cover pencilmark puzzles");
+    }
+}
+
+#[test]
+fn candidates_may_be_listed_for_each_cell() {
+    // Only the lists rule out the second solution.
+    let cell = |(given, digit): (char, char)| match (given, digit) {
+        ('.', '5') => "156".to_owned(),
+        ('.', digit) => format!("1{digit}"),
+        _ => given.to_string(),
+    };
+    let cells: Vec<String> = MULTIPLE.chars().zip(SOLUTION.chars()).map(cell).collect();
+    let rule = "*------+------+------*\n";
+    let grid: String = cells.chunks(9).map(|row| format!("| {} |\n", row.join("  "))).collect();
+    for file in [
+        format!("{}\n", cells.join(",")),
+        format!("{rule}{grid}{rule}"),
+        format!("puzzle\n\"{}\"\n", cells.join(" ")),
+    ] {
+        run("solve", file).gives(0, &solution_lines(1));
     }
 }

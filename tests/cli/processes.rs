@@ -3,6 +3,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command};
 use std::sync::mpsc;
+use std::time::Duration;
 
 use crate::samples::*;
 use crate::support::*;
@@ -100,4 +101,69 @@ fn a_slow_writer_sees_each_result_before_it_writes_the_next() {
         drop(stdin);
         Run::of(child).gives(0, "");
     }
+}
+
+/// Pipes a file in, with a pause at each of these offsets.
+fn pipe_with_pauses(arguments: &str, file: &str, pauses: &[usize], pause: Duration) -> Run {
+    let folder = Folder::new();
+    let mut child = folder.spawn(arguments);
+    let (mut stdin, mut start) = (child.stdin.take().unwrap(), 0);
+    for &end in pauses.iter().chain([&file.len()]) {
+        _ = stdin.write_all(&file.as_bytes()[start..end]);
+        std::thread::sleep(if end < file.len() { pause } else { Duration::ZERO });
+        start = end;
+    }
+    drop(stdin);
+    Run::of(child)
+}
+
+#[test]
+fn results_do_not_depend_on_where_a_pipe_pauses() {
+    let mut entries = entries(3);
+    entries[0].solution = SOLUTION.replacen("659", "569", 1);
+    let check = |style: &Style, arguments: &str| {
+        let file = style.join(&entries.iter().map(style.record).collect::<Vec<_>>());
+        let line_ends: Vec<usize> = file.match_indices('\n').map(|(at, _)| at + 1).collect();
+        let mut pauses =
+            [&line_ends[..line_ends.len().min(3)], &[file.len() / 6, file.len() / 3, file.len() / 2]]
+                .concat();
+        pauses.sort_unstable();
+        let account = |run: Run| {
+            let counts = run.stderr.lines().filter(|line| line.starts_with("records")).collect::<String>();
+            let lines = run
+                .stderr
+                .lines()
+                .find_map(|line| Some(line.strip_prefix("lines")?.split_once(':')?.0.to_owned()));
+            (run.status, run.stdout, counts, lines)
+        };
+        let slow = pipe_with_pauses(arguments, &file, &pauses, Duration::from_millis(120));
+        assert_eq!(
+            account(slow),
+            account(Folder::new().pipe(arguments, &file)),
+            "{arguments}: {}",
+            style.name
+        );
+    };
+    for styles in styles().chunks(12) {
+        std::thread::scope(|scope| {
+            for (style, arguments) in styles.iter().flat_map(|style| [(style, "solve"), (style, "verify")]) {
+                scope.spawn(move || check(style, arguments));
+            }
+        });
+    }
+}
+
+#[test]
+fn a_writer_that_waits_gets_results_with_fields_too() {
+    let folder = Folder::new();
+    let mut child = folder.spawn("solve --format jsonl");
+    let (mut stdin, mut stdout) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()));
+    for entry in entries(3) {
+        let mut result = String::new();
+        writeln!(stdin, "{}", entry.puzzle).unwrap();
+        stdout.read_line(&mut result).unwrap();
+        assert!(result.contains(&entry.solution), "{result}");
+    }
+    drop(stdin);
+    Run::of(child).gives(0, "").says("lines     3: 3 record");
 }

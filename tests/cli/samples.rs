@@ -85,11 +85,13 @@ pub struct Style {
     pub between: &'static str,
     pub closing: &'static str,
     pub record: fn(&Entry) -> String,
+    /// The board finder reads it, so its records are just the boards.
+    pub is_free_text: bool,
 }
 
 impl Style {
     fn new(name: &'static str, opening: &str, record: fn(&Entry) -> String) -> Style {
-        Style { name, opening: opening.into(), between: "", closing: "", record }
+        Style { name, opening: opening.into(), between: "", closing: "", record, is_free_text: false }
     }
 
     fn framed(self, between: &'static str, closing: &'static str) -> Style {
@@ -110,7 +112,7 @@ impl Style {
 }
 
 pub fn styles() -> Vec<Style> {
-    [lines(), tables(), blocks(), documents()].into_iter().flatten().collect()
+    [lines(), tables(), blocks(), documents(), prompts(), free_texts()].into_iter().flatten().collect()
 }
 
 const REMARKS: &str = "The solution to the puzzle is unique.\nTime: 12.01 milliseconds\nNumber of Givens: 27\nDifficulty: Expert\n";
@@ -123,6 +125,10 @@ fn lines() -> Vec<Style> {
         Style::new("zeros after a count", "49151\n", |e| format!("{}\n", zeros(&e.puzzle))),
         Style::new("underscores after a title", "My best ones, 2024\n\n", |e| e.puzzle.replace('.', "_") + "\n"),
         Style::new("stars after a banner", "******************** Sudoku 2024 ********************\n", |e| e.puzzle.replace('.', "*") + "\n"),
+        Style::new("question marks", "", |e| e.puzzle.replace('.', "?") + "\n"),
+        Style::new("hodoku library", "# steps\n", |e| format!(":0003:8:{}:913::813:\n", e.puzzle.replace('4', "+4"))),
+        Style::new("ratings under flags", "v2.0 techs 1101101111011111110111101111011111\n", |e| format!("{} ED=2.6/1.2/1.2\n", e.puzzle)),
+        Style::new("separated numbers and a solution", "", |e| format!("{}  {}\n", spaced(&zeros(&e.puzzle), " "), e.solution)),
         Style::new("dashes", "", |e| e.puzzle.replace('.', "-") + "\n"),
         Style::new("crosses among comments", "# a\n", |e| format!("// {}\n  {} \n\n", e.id, e.puzzle.replace('.', "x"))),
         Style::new("hash, puzzle, rating", "", |e| format!("{:012x} {}  7.2\n", 0xabc0 + e.id, zeros(&e.puzzle))),
@@ -215,8 +221,49 @@ fn documents() -> Vec<Style> {
             .framed(",\n", "\n]}\n"),
         Style::new("json pairs", "[", |e| format!("[\"{}\", \"{}\"]", e.puzzle, e.solution)).framed(", ", "]"),
         Style::new("json by key", "{", |e| format!("\"p{}\": {{\"grid\": \"{}\"}}", e.id, e.puzzle)).framed(",\n", "}"),
+        Style::new("json in a fence", "```json\n// from a model\n[\n", |e| format!(" {{\n  \"id\": {},\n  \"puzzle\": \"{}\"\n }}", e.id, e.puzzle)).framed(",\n", "\n]\n```\n"),
+        Style::new("json by name", "{\n\"version\": 2,\n", |e| format!("\"{}\": \"{}\"", e.id, zeros(&e.puzzle))).framed(",\n", "\n}\n"),
+        Style::new("pandas split", "{\"columns\": [\"id\", \"puzzle\"], \"index\": [0, 1], \"data\": [", |e| format!("[{}, \"{}\", \"{}\"]", e.id, e.puzzle, e.solution)).framed(", ", "]}"),
+        Style::new("jsonl escapes", "", |e| format!("\"{}\"\n", rows(&e.puzzle, "\\/", str::to_owned))),
+        Style::new("jsonl nested", "", |e| format!("{{\"id\":{},\"data\":{{\"solution\":{},\"grid\":{}}}}}\n", e.id, nested(&e.solution), nested(&e.puzzle))),
         Style::new("xml", "<?xml version=\"1.0\"?>\n<opensudoku>\n<name>A &amp; B</name>\n<!-- <game data=\"1\"/> -->\n",
             |e| format!("<game note='{}' data=\"{}\"/>\n", e.id, zeros(&e.puzzle)))
             .framed("", "</opensudoku>\n"),
     ]
+}
+
+#[rustfmt::skip]
+fn prompts() -> Vec<Style> {
+    fn grid(board: &str, between: &str) -> String {
+        rows(&board.replace('.', "_"), between, |row| spaced(row, " "))
+    }
+    vec![
+        Style::new("chat and ideal", "", |e| format!(
+            "{{\"input\": [{{\"role\": \"user\", \"content\": \"Fill this 9x9 board, 0 is empty: {}.\\nGive 81 digits.\"}}], \"ideal\": \"{}\"}}\n",
+            zeros(&e.puzzle), e.solution)),
+        Style::new("chat with its answer", "", |e| format!(
+            "{{\"messages\": [{{\"role\": \"user\", \"content\": \"Solve:\\n{}\"}}, {{\"role\": \"assistant\", \"content\": \"{}\"}}]}}\n",
+            grid(&e.puzzle, "\\n"), grid(&e.solution, "\\n"))),
+        Style::new("prompts in a table", "id,text,answer\n", |e| format!("{},\"Solve it, please:\n{}\nUse 1-9.\",{}\n", e.id, grid(&e.puzzle, "\n"), e.solution)),
+    ]
+}
+
+#[rustfmt::skip]
+fn free_texts() -> Vec<Style> {
+    fn with_spaces(board: &str) -> String {
+        let rule = "+-------+-------+-------+\n";
+        let rows = banded(board, rule, |boxes| format!("| {} |", boxes.map(|cells| spaced(cells, " ")).join(" | ")));
+        format!("{rule}{rows}{rule}").replace('.', " ")
+    }
+    let styles = [
+        Style::new("javascript", "var bank = {\n  easy: [\n", |e| format!("    '{}'", e.puzzle)).framed(",\n", "\n  ]\n};\n"),
+        Style::new("one line of code", "const all = [", |e| format!("\"{}\"", zeros(&e.puzzle))).framed(", ", "];\n"),
+        Style::new("python", "# boards\n", |e| format!("board{} = {}\n\n", e.id, nested(&e.puzzle).replace("], ", "],\n    "))),
+        Style::new("typescript", "export const BANK: Entry[] = [\n", |e| format!("  {{\n    answer: \"{}\",\n    start: \"{}\",\n    score: 12,\n  }},\n", e.solution, e.puzzle)).framed("", "];\n"),
+        Style::new("sql", "-- dump\nINSERT INTO board (id, puzzle, solution) VALUES\n", |e| format!("({}, '{}', '{}')", e.id, e.puzzle, e.solution)).framed(",\n", ";\nCOMMIT;\n"),
+        Style::new("forum", "Hello all,\n\n", |e| format!("Here is a nice one.\n{}\nIt took me 2 hours.\nGood luck with it!\n", e.puzzle)),
+        Style::new("numbered rows", "", |e| (0..9).map(|at| format!("Row {}: {}\n", at + 1, spaced(&e.puzzle[9 * at..][..9], " "))).collect()).framed("\n", ""),
+        Style::new("spaces as blanks", "", |e| with_spaces(&e.puzzle)).framed("\n", ""),
+    ];
+    styles.map(|style| Style { is_free_text: true, ..style }).into()
 }

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use crate::samples::{PUZZLE, SOLUTION};
-use crate::support::{Folder, MULTIPLE, other_solution, run};
+use crate::samples::*;
+use crate::support::*;
 
 /// The solution with the cells of two pairs swapped.
 fn swapped(pairs: &[(usize, usize)]) -> String {
@@ -63,4 +63,31 @@ fn a_missing_column_is_named() {
     run("score --prediction-column reply", &file)
         .fails("--prediction-column \"reply\" names none of its columns");
     run("score --prediction-column guess --group-by level", &file).fails("--group-by \"level\"");
+}
+
+#[test]
+fn extract_takes_the_last_complete_board_from_any_reasoning() {
+    let grid = rows(SOLUTION, "\n", |row| spaced(row, " "));
+    let thoughts = "Row 3 lacks 2, 4 and 7, so r3c5 is 3 (see box 2).\n".repeat(25_000);
+    let answers = [
+        format!("{thoughts}<answer>\n{grid}\n</answer>"),
+        format!("First {}, no wait:\n```\n{grid}\n```\nThat solves {PUZZLE} then.", other_solution()),
+        format!("It is {SOLUTION}. No, it is **{}**", other_solution()),
+        format!("For {PUZZLE} I only got to {}", &SOLUTION[..72]),
+        SOLUTION.to_owned(),
+    ];
+    let lines =
+        answers.iter().map(|answer| format!("{}\n", serde_json::json!({"puzzle": PUZZLE, "reply": answer})));
+    let rows = answers.iter().map(|answer| format!("{PUZZLE},\"{answer}\"\n"));
+    for file in [lines.collect::<String>(), "puzzle,reply\n".to_owned() + &rows.collect::<String>()] {
+        run("score --prediction-column reply --extract", &file)
+            .gives(0, "correct\ncorrect\nchanged-givens\nunreadable\ncorrect\n");
+        run("score --prediction-column reply", &file).gives(0, &("unreadable\n".repeat(4) + "correct\n"));
+    }
+}
+
+#[test]
+fn extract_grades_a_chat_that_holds_its_puzzle_too() {
+    let style = styles().into_iter().find(|style| style.name == "chat with its answer").unwrap();
+    run("score --prediction-column messages --extract", style.file(2)).gives(0, "correct\ncorrect\n");
 }

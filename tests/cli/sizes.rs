@@ -63,12 +63,108 @@ fn the_flag_chooses_the_shape_of_the_boxes() {
     let (puzzle, solution) = board(3, 2, SYMBOLS);
     run("solve --size 3x2", &puzzle).gives(0, &format!("{solution}\n"));
     run("solve --size 6", &puzzle).gives(1, "invalid\n");
+    run("solve", &puzzle).says(
+        "in: warning: its givens clash in boxes of 2x3 cells, which are assumed, but not with --size 3x2",
+    );
     run("solve --size 7", &puzzle).fails("--size");
 }
 
 #[test]
 fn a_record_of_another_size_is_malformed() {
     let file = format!("{}{}\n", puzzle_lines(2), board(2, 2, SYMBOLS).0);
-    run("convert", file).gives(1, &(puzzle_lines(2) + "malformed\n")).says("it has 16 cells, not 81");
+    run("convert", file)
+        .gives(1, &(puzzle_lines(2) + "malformed\n"))
+        .says("it has 16 cells, not 81; if it is a 4x4 board, --size any reads it");
     run("convert --size 16", PUZZLE).gives(1, "malformed\n").says("it has 81 cells, not 256");
+}
+
+#[test]
+fn with_any_size_each_record_has_its_own() {
+    let hexadecimal = board(4, 4, "0123456789ABCDEF");
+    let boards =
+        [(2, 2), (3, 3), (2, 3), (3, 3), (5, 5), (2, 2)].map(|(height, width)| board(height, width, SYMBOLS));
+    let boards = [&boards[..], &[hexadecimal]].concat();
+    let solutions: String = boards.iter().map(|(_, solution)| format!("{solution}\n")).collect();
+    type Record = fn(&str, &str) -> String;
+    let layouts: [(&str, Record, &str); 8] = [
+        ("", |puzzle, _| format!("{puzzle}\n"), ""),
+        ("Mixed\n", |puzzle, solution| format!("easy {puzzle} {solution}\n"), ""),
+        ("", |puzzle, solution| format!("{puzzle}\n{solution}\n"), ""),
+        ("id,puzzle,solution\n", |puzzle, solution| format!("a,{puzzle},{solution}\n"), ""),
+        ("", |puzzle, solution| format!("{{\"board\":\"{puzzle}\",\"answer\":\"{solution}\"}}\n"), ""),
+        (
+            "",
+            |puzzle, _| {
+                format!("{{\"prompt\":\"Solve:\\n{}\\nNow.\"}}\n", rows(puzzle, "\\n", str::to_owned))
+            },
+            "",
+        ),
+        ("", |puzzle, _| rows(puzzle, "\n", |row| spaced(row, " ")) + "\n\n", ""),
+        ("all = [\n", |puzzle, _| format!("  '{puzzle}',\n"), "]\n"),
+    ];
+    let mut cases = Cases::default();
+    for (opening, record, closing) in layouts {
+        let records: String = boards.iter().map(|(puzzle, solution)| record(puzzle, solution)).collect();
+        for copies in [1, 40] {
+            let (name, file) = (record("p", "s"), format!("{opening}{}{closing}", records.repeat(copies)));
+            cases.check(&name, run("solve --size any", &file), 0, &solutions.repeat(copies));
+            cases.check(&name, run("verify --size any", &file), 0, "");
+        }
+    }
+    cases.finish();
+}
+
+#[cfg(feature = "parquet")]
+#[test]
+fn typed_files_may_mix_sizes_too() {
+    let boards = [(2, 2), (3, 3), (3, 3), (2, 3)].map(|(height, width)| board(height, width, SYMBOLS));
+    let folder = Folder::with(boards.iter().map(|(puzzle, _)| format!("{puzzle}\n")).collect::<String>());
+    folder.run("solve in --size any -o mixed.parquet").gives(0, "").says("in: any size in lines");
+    folder.run("verify mixed.parquet --size any").gives(0, "");
+    folder.run("convert mixed.parquet --size any").gives(0, &folder.read("in"));
+    folder.run("solve mixed.parquet").says("mixed.parquet:1: malformed").says("--size any reads it");
+}
+
+#[test]
+fn the_rows_of_one_large_board_are_not_small_boards() {
+    let (puzzle, solution) = board(4, 4, SYMBOLS);
+    let tabs = |board: &str| format!("4\n1\n{}", rows(board, "", |row| numbers(row, "\t", "-1") + "\t\n"));
+    let model = format!(
+        "% a model\nx = array2d(1..n, 1..n, [\n{}\n]);\nn = 16;\n",
+        rows(&puzzle, ",\n", |row| numbers(row, ", ", "_"))
+    );
+    let footer = rows(&puzzle, "\n", str::to_owned) + "\n\n9be07c41d2aa35f68c10e4b7d9035a21\n";
+    for file in [tabs(&puzzle), model, footer, rows(&puzzle, "\n", |row| numbers(row, ",", "  "))] {
+        run("solve", file).gives(0, &format!("{solution}\n"));
+    }
+    let empty = ".".repeat(256);
+    run("convert", tabs(&empty)).gives(0, &format!("{empty}\n"));
+}
+
+#[test]
+fn tokenised_cells_need_their_offset() {
+    for offset in [1, -1, 2] {
+        let tokens = |board: &str, between: &str| {
+            let token = |cell: char| (cell.to_digit(10).unwrap_or(0) as i32 + offset).to_string();
+            board.chars().map(token).collect::<Vec<_>>().join(between)
+        };
+        let records: [&dyn Fn(&Entry) -> String; 3] = [
+            &|entry| tokens(&entry.puzzle, ",") + "\n",
+            &|entry| rows(&entry.puzzle, "\n", |row| tokens(row, " ")) + "\n\n",
+            &|entry| {
+                format!(
+                    "{{\"x\":[{}],\"y\":[{}]}}\n",
+                    tokens(&entry.puzzle, ","),
+                    tokens(&entry.solution, ",")
+                )
+            },
+        ];
+        for record in records {
+            let file: String = entries(3).iter().map(record).collect();
+            run("solve", &file).gives(2, "").says(&format!("--cell-offset {offset} reads them"));
+            run(&format!("solve --cell-offset {offset}"), &file).gives(0, &solution_lines(3));
+            run(&format!("verify --cell-offset {offset}"), &file).gives(0, "");
+        }
+    }
+    run("solve --cell-offset 101", PUZZLE).fails("from -100 to 100");
 }

@@ -159,7 +159,7 @@ fn a_damaged_column_fails_only_the_runs_that_need_it() {
 fn a_solution_does_not_pass_for_a_puzzle_that_is_inside_a_struct() {
     let nested = Arc::new(StructArray::from(table([("p", puzzles(1))])));
     let file = parquet(&table([("about", nested), ("x", Arc::new(StringArray::from(vec![SOLUTION])))]), 10);
-    run("solve", file).gives(1, "malformed\n");
+    run("convert", file).gives(0, &puzzle_lines(1)).says(r#"puzzles in "about.p"; solutions in "x""#);
 }
 
 #[test]

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from .. import _native
-from .._request import Path, Paths, Summary, path_list, request, whole_number
+from .._request import Path, Paths, Size, Summary, path_list, request, whole_number
 from . import _folder
 from ._stop import stop, stoppable
 
@@ -41,7 +41,8 @@ def solve(
     max_guesses: int | None = None,
     input_format: str = "auto",
     column: str | None = None,
-    size: int | None = None,
+    size: Size | None = None,
+    cell_offset: int | None = None,
 ) -> Summary:
     """Solves the files into numbered part files in the folder `output`, and returns the summary.
 
@@ -65,7 +66,8 @@ def verify(
     input_format: str = "auto",
     column: str | None = None,
     solution_column: str | None = None,
-    size: int | None = None,
+    size: Size | None = None,
+    cell_offset: int | None = None,
 ) -> Summary:
     """Like `solve`, with the findings in the part files."""
     return _run("verify", **locals())

@@ -16,6 +16,10 @@ _EXAMPLES = """examples:
 """
 
 
+def _size(text: str) -> int | str:
+    return text if text == "any" else int(text)
+
+
 def _parser() -> argparse.ArgumentParser:
     layout = argparse.RawDescriptionHelpFormatter
     description = "Solves or verifies Sudoku files on a Dask cluster. A rerun skips the finished parts."
@@ -37,7 +41,8 @@ def _parser() -> argparse.ArgumentParser:
         add("--max-guesses", type=int, metavar="N")
         add("--input-format", default="auto", metavar="LAYOUT")
         add("--column", metavar="NAME")
-        add("--size", type=int, metavar="SIDE")
+        add("--size", type=_size, metavar="SIDE", help='or "any", for files that mix sizes')
+        add("--cell-offset", type=int, metavar="K")
         add("--summary-json", type=Path, metavar="FILE")
         add("-q", "--quiet", action="store_true", help="no summary")
         if name == "solve":

@@ -170,8 +170,10 @@ impl<'a> Finder<'a> {
         let (span, mut cells) = (piece.span.clone(), piece.cells);
         let (mut end, mut widest_gap) = (first + 1, Gap::default());
         // Empty fields are not counted among a piece's cells.
-        let alone =
-            (span.len() + 1 >= shape.cells()).then(|| Board::read(self.notation, &self.text[span.clone()]));
+        let text = &self.text[span.clone()];
+        let could_be_all =
+            text.len() + 1 >= shape.cells() && !self.notation.has_stray_empty_field(text, shape.cells());
+        let alone = could_be_all.then(|| Board::read(self.notation, text));
         if let Some(Ok(board)) = alone {
             return Some(Assembly { end, widest_gap, board, is_of_rows: false });
         }
@@ -194,9 +196,11 @@ impl<'a> Finder<'a> {
             false => self.piece(assembly.end).map(|piece| (assembly.end, piece.gap)),
         };
         let Some((index, gap)) = next else { return true };
-        gap > assembly.widest_gap
-            || gap == assembly.widest_gap
-                && (self.rows_from(index).is_some() || self.list_from(index, Gap::WIDE).is_some())
+        let mut is_another = || {
+            let next = self.rows_from(index).or_else(|| self.list_from(index, Gap::WIDE));
+            next.is_some_and(|next| next.widest_gap <= gap)
+        };
+        gap > assembly.widest_gap || gap == assembly.widest_gap && is_another()
     }
 
     /// The board that the first piece ahead starts.
@@ -208,7 +212,8 @@ impl<'a> Finder<'a> {
         }
         let before = if self.follows_board { Gap::WIDE } else { gap };
         let list = self.list_from(0, before)?;
-        (before > list.widest_gap && self.is_complete(&list)).then_some(list)
+        (self.ahead[0].is_one_word && list.end == 1 || before > list.widest_gap && self.is_complete(&list))
+            .then_some(list)
     }
 
     /// Takes so many pieces, as the span of a board.
@@ -241,7 +246,10 @@ impl<'a> Finder<'a> {
         self.since_leftovers = Gap::default();
         self.has_loose_row = is_row && !is_heading;
         let Leftovers { total, widest_gap, .. } = self.leftovers;
-        let is_another = 3 * total >= 2 * shape.cells() && gap > widest_gap || total >= 2 * shape.cells();
+        let is_long = 2 * piece.cells.min(total) > shape.cells() - shape.side() && gap.has_line_end();
+        let is_another = 3 * total >= 2 * shape.cells() && gap > widest_gap
+            || 3 * (total + piece.cells) > 4 * shape.cells()
+            || is_long;
         let damaged = if gap.is_wide || is_another { self.damaged() } else { None };
         let leftovers = &mut self.leftovers;
         match leftovers.cells.is_empty() {
@@ -254,11 +262,11 @@ impl<'a> Finder<'a> {
         damaged
     }
 
-    /// Takes the leftovers. They are a damaged board if they are half of one, and not just a few digits over and over.
+    /// Takes the leftovers. They are a damaged board if they are much of one, and not just a few digits over and over.
     fn damaged(&mut self) -> Option<Found> {
         let (Leftovers { span, cells, total, .. }, shape) =
             (std::mem::take(&mut self.leftovers), self.notation.shape);
-        if 2 * total < shape.cells() {
+        if total <= self.notation.longest_word() {
             return None;
         }
         let digits = self.text[span.clone()].iter().filter_map(|&symbol| self.notation.value(symbol));
@@ -271,7 +279,9 @@ impl<'a> Finder<'a> {
                 Flaw::RowLength { row: row + 1, found: cells[row], wanted: side }
             }
             None if cells.len() != side => Flaw::RowCount { found: cells.len(), wanted: side },
-            _ if total != shape.cells() => Flaw::Length { found: total, wanted: shape.cells() },
+            _ if total != shape.cells() && cells.len() > 1 => {
+                Flaw::Length { found: total, wanted: shape.cells() }
+            }
             _ => Board::read(self.notation, &self.text[span.clone()]).err().unwrap_or(Flaw::Uneven),
         };
         Some(Found { span, board: Err(flaw) })
@@ -283,19 +293,18 @@ impl Iterator for Finder<'_> {
 
     fn next(&mut self) -> Option<Found> {
         loop {
-            let Some(is_whole) = self.piece(0).map(|piece| piece.is_whole) else { return self.damaged() };
-            let assembly = if is_whole { None } else { self.assemble() };
+            if self.piece(0).is_none() {
+                return self.damaged();
+            }
+            let assembly = self.assemble();
             // What is left over before a board comes first. The board is then put together again.
-            let damaged = if is_whole || assembly.is_some() { self.damaged() } else { self.leave_over() };
-            if damaged.is_some() {
-                return damaged;
-            }
-            if let Some(Assembly { end, board, .. }) = assembly {
-                return Some(Found { span: self.take(end), board: Ok(board) });
-            }
-            if is_whole {
-                let span = self.take(1);
-                return Some(Found { board: Board::read(self.notation, &self.text[span.clone()]), span });
+            let damaged = if assembly.is_some() { self.damaged() } else { self.leave_over() };
+            match (damaged, assembly) {
+                (None, Some(Assembly { end, board, .. })) => {
+                    return Some(Found { span: self.take(end), board: Ok(board) });
+                }
+                (None, None) => {}
+                (damaged, _) => return damaged,
             }
         }
     }

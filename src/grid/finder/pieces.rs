@@ -4,7 +4,7 @@ use std::ops::{Add, Range};
 
 use super::row::Row;
 use crate::grid::marks::read_candidates;
-use crate::grid::text::separator_length;
+use crate::grid::text::{error_value_length, separator_length};
 use crate::grid::{Look, Notation, Shape, is_rule};
 
 /// With more words between them, two pieces have nothing to do with each other.
@@ -32,6 +32,10 @@ impl Gap {
     /// Whether it is no more than a long list has where it is wrapped.
     pub fn is_spacing(self) -> bool {
         !self.is_wide && self.brackets == 0 && self.words == 0
+    }
+
+    pub fn has_line_end(self) -> bool {
+        self.lines > 0
     }
 
     /// Cells that follow the name of another unit are no row.
@@ -68,8 +72,8 @@ pub(super) struct Piece {
     pub gap: Gap,
     /// About how many it holds.
     pub cells: usize,
-    /// It is one word that is a board by itself, intact or not.
-    pub is_whole: bool,
+    /// It is one word that looks like a board, intact or not.
+    pub is_one_word: bool,
     pub row: Option<Row>,
 }
 
@@ -86,6 +90,7 @@ struct Run {
     single_cells: usize,
     candidates: usize,
     has_quote: bool,
+    is_one_word: bool,
     /// The words and commas on its current line.
     on_this_line: (usize, usize),
 }
@@ -149,7 +154,13 @@ impl<'a> Pieces<'a> {
                 }
                 self.follows_word = true;
                 return (
-                    Run { extent: word, words: 1, symbols: usize::MAX, ..Run::default() },
+                    Run {
+                        extent: word.clone(),
+                        words: 1,
+                        symbols: word.len(),
+                        is_one_word: true,
+                        ..Run::default()
+                    },
                     None,
                     Gap::STOP,
                 );
@@ -171,26 +182,24 @@ impl<'a> Pieces<'a> {
     fn word_at(&mut self, start: usize) -> Range<usize> {
         let (text, shape) = (self.text, self.notation.shape);
         // Within a word, a plus is part of an exponent, or HoDoKu's mark on a placed digit.
-        let goes_on = |at: usize| {
-            mark_at(&text[at..]).0 == 0
-                || text[at] == b'+' && text.get(at + 1).is_some_and(u8::is_ascii_digit)
-        };
-        self.at = (start..text.len()).find(|&at| !goes_on(at)).unwrap_or(text.len());
+        self.at = start;
+        while let rest @ [first, ..] = &text[self.at..] {
+            let is_plus = *first == b'+' && rest.get(1).is_some_and(u8::is_ascii_digit);
+            if mark_at(rest).0 > 0 && !is_plus {
+                break;
+            }
+            self.at += if *first == b'#' { error_value_length(rest) } else { 1 };
+        }
         let word = &text[start..self.at];
         let is_complete = |length: usize| length == shape.side() || length == shape.cells();
-        let without = |mark: &u8| {
-            let core =
-                word.iter().position(|byte| byte != mark)?..word.iter().rposition(|byte| byte != mark)? + 1;
-            let is_punctuation = *mark == b'*' && core.start == word.len() - core.end
-                || core.start == 0 && core.end + 1 == word.len();
-            (is_punctuation && is_complete(core.len()) && !word[core.clone()].contains(mark))
-                .then(|| start + core.start..start + core.end)
+        let (lead, core) = match word {
+            [b'*', b'*', core @ .., b'*', b'*'] if !core.contains(&b'*') => (2, core),
+            [core @ .., mark @ (b'.' | b'?')] if !core.contains(mark) => (0, core),
+            _ => return start..self.at,
         };
-        match word.last() {
-            Some(mark @ (b'.' | b'?' | b'*')) if !is_complete(word.len()) => without(mark),
-            _ => None,
-        }
-        .unwrap_or(start..self.at)
+        // Beside other blanks, the mark is not the cell that a board lacks.
+        let is_punctuation = is_complete(core.len()) || core.len() > shape.side() && core.contains(&b'0');
+        if is_punctuation { start + lead..start + lead + core.len() } else { start..self.at }
     }
 
     /// `None` if the run holds nothing, or is part of a frame.
@@ -201,11 +210,11 @@ impl<'a> Pieces<'a> {
             (Some(start), Some(end)) => start..end,
             _ => run.extent.clone(),
         };
-        let (text, is_whole) = (&self.text[span.clone()], run.symbols == usize::MAX);
-        let could_be_row = !is_whole && text.len() + 1 >= shape.side() && run.words <= shape.side() + 1;
+        let (text, is_one_word) = (&self.text[span.clone()], run.is_one_word);
+        let could_be_row = !is_one_word && text.len() + 1 >= shape.side() && run.words <= shape.side() + 1;
         let row = could_be_row.then(|| Row::read(notation, text)).flatten();
         let is_empty_row = row.is_some() && (run.words == 0 || self.follows_dashes && !text.contains(&b'+'));
-        if !is_whole && !is_empty_row && (run.words == 0 || text.len() >= 3 && is_rule(text)) {
+        if !is_one_word && !is_empty_row && (run.words == 0 || text.len() >= 3 && is_rule(text)) {
             return None;
         }
         let has_candidates =
@@ -216,7 +225,7 @@ impl<'a> Pieces<'a> {
             None => run.symbols,
         };
         self.follows_dashes = row.is_some() && text.contains(&b'-');
-        Some(Piece { span, gap: std::mem::take(&mut self.gap), cells, is_whole, row })
+        Some(Piece { span, gap: std::mem::take(&mut self.gap), cells, is_one_word, row })
     }
 }
 
@@ -262,6 +271,7 @@ fn mark_at(text: &[u8]) -> (usize, Option<Gap>) {
         b' ' | b',' => (1, None),
         b'\n' | b'\r' => (1, Some(Gap::LINE)),
         b'[' | b']' | b'(' | b')' | b'{' | b'}' => (1, Some(Gap::BRACKET)),
+        b'#' if error_value_length(text) > 0 => (0, None),
         b':' | b'=' | b'/' | b'#' | b'%' | b'`' | b'$' | b'<' | b'>' => (1, Some(Gap::STOP)),
         b'\\' => {
             let length = separator_length(text);

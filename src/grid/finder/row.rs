@@ -18,11 +18,15 @@ pub(super) struct Row {
 
 impl Row {
     pub fn read(notation: Notation, text: &[u8]) -> Option<Row> {
-        let read = |text| notation.read_row(text).ok().or_else(|| read_aligned(notation, text));
+        let side = notation.shape.side();
+        let read = |text| {
+            let cells = notation.read_row(text).ok().filter(|_| !notation.has_stray_empty_field(text, side));
+            cells.or_else(|| read_aligned(notation, text))
+        };
         if let Some(cells) = read(text) {
             return Some(Row { cells: Some(cells), label: None });
         }
-        let (first, side) = (tokens(text).next()?, notation.shape.side());
+        let first = tokens(text).next()?;
         let are_candidates =
             tokens(text).map(read_candidates).try_fold(0, |count, mask| mask.map(|_| count + 1));
         if notation.shape == Shape::CLASSIC && are_candidates == Some(side) {

@@ -7,7 +7,7 @@ use memchr::memmem;
 use super::{GLANCE, Trial};
 use crate::grid::Notation;
 use crate::read::layout::paired::Order;
-use crate::read::layout::{Candidate, blocks, json, lines, table, text, xml};
+use crate::read::layout::{Candidate, Scan, blocks, json, lines, table, text, xml};
 use crate::read::line::{self, Rest, is_comment, trim};
 use crate::read::{InputFormat, ReadOptions};
 
@@ -22,21 +22,27 @@ pub(super) struct Detector<'a> {
     pub options: &'a ReadOptions,
 }
 
-/// Whether the sample starts like a file whose records may be longer than any line of puzzles.
-pub(in crate::read) fn has_long_records(sample: &[u8]) -> bool {
-    let start = &sample[..sample.len().min(GLANCE)];
-    matches!(first_byte(start), Some(b'[' | b'{'))
-        || by_header_alone(Notation::default(), start, Rest::Ready).is_some()
+/// Whether the sample stops within JSON, or within one of a table's first rows. Those may be long.
+pub(in crate::read) fn stops_within_a_record(sample: &[u8]) -> bool {
+    let is_cut_off = |table: Candidate| {
+        let mut scan = Scan::new(&*table.layout, &sample[table.preamble..], Rest::Ready);
+        scan.nth(1).is_none() && scan.at < scan.text.len()
+    };
+    match first_text(sample) {
+        text @ [b'[' | b'{', ..] => json::is_cut_off(text),
+        _ => by_header_alone(Notation::default(), sample, Rest::Ready).is_some_and(is_cut_off),
+    }
 }
 
 fn by_header_alone(notation: Notation, sample: &[u8], rest: Rest) -> Option<Candidate> {
     DELIMITERS.iter().find_map(|&delimiter| table::by_header_alone(notation, delimiter, sample, rest))
 }
 
-/// The first that is no space and in no comment.
-fn first_byte(sample: &[u8]) -> Option<u8> {
-    let texts = line::lines(sample, Rest::None).map(|line| trim(line.text));
-    texts.filter(|text| !is_comment(text) && !text.starts_with(b"/*")).find_map(|text| text.first().copied())
+/// The sample from its first word that is in no comment.
+fn first_text(sample: &[u8]) -> &[u8] {
+    let is_text = |text: &[u8]| !text.is_empty() && !is_comment(text) && !text.starts_with(b"/*");
+    let first = line::lines(sample, Rest::None).find(|line| is_text(trim(line.text)));
+    first.map_or(&[], |line| trim(&sample[line.start..]))
 }
 
 impl Detector<'_> {
@@ -91,43 +97,31 @@ impl Detector<'_> {
 
     /// Free text is the last resort: it carries no fields, and passes over whatever is nothing like a board.
     fn strict_or_text(&self) -> Result<Trial, String> {
-        let document = match self.document()? {
-            Some(document)
-                if document.lawful_open > 0 || document.is_plausible() && document.has_fields() =>
-            {
-                return Ok(document);
+        // Even if its puzzles cannot be read, since another layout would take the solutions beside them.
+        let is_sure = |document: &Trial| {
+            let (meant, others) =
+                (document.puzzles() + document.damaged, document.malformed() - document.damaged);
+            if document.has_fields() {
+                document.puzzles() > 0 || meant > others
+            } else {
+                document.puzzles() > others / 4
             }
-            other => other.filter(Trial::is_plausible),
         };
-        let strict = self.best_strict(document);
+        let strict = match self.document()? {
+            Some(document) if is_sure(&document) => return Ok(document),
+            other => self.best_strict(other.filter(Trial::is_plausible)),
+        };
+        let code = text::start_of_code(self.notation, self.sample);
         let is_clean =
             strict.as_ref().is_ok_and(|strict| strict.malformed() == 0 && strict.intact_share > 0.95);
-        if is_clean && strict.as_ref().is_ok_and(|strict| strict.candidate.preamble == 0)
-            || self.wants_columns()
-        {
+        if is_clean && code.is_none() || self.wants_columns() {
             return strict;
         }
-        let (text, is_code) = (self.text(), text::is_code(self.notation, self.sample));
+        let text = self.text();
         let is_better = match &strict {
-            _ if text.lawful == 0 => {
-                text.is_plausible() && strict.as_ref().is_ok_and(|strict| !strict.is_plausible())
-            }
-            Err(_) => is_code,
-            Ok(strict) if is_code => {
-                // The end of the code may lie beyond the sample.
-                let opens_above = strict.candidate.preamble > 0 && !strict.candidate.layout.is_table();
-                strict.malformed() > strict.damaged || text.lawful_open > strict.lawful_open || opens_above
-            }
-            Ok(strict)
-                if strict.is_declared && strict.puzzles() > 0 && strict.candidate.layout.is_table() =>
-            {
-                false
-            }
-            Ok(strict) => {
-                strict.puzzles() == 0 && text.malformed() <= text.puzzles()
-                    || text.lawful_open > 2 * strict.lawful_open
-                    || strict.prose >= strict.puzzles().max(3)
-            }
+            Err(_) => code.is_some() && text.lawful > 0,
+            Ok(strict) if !strict.is_plausible() => text.is_plausible(),
+            Ok(strict) => text.lawful > 0 && is_better_as_text(strict, &text, code),
         };
         if is_better { Ok(text) } else { strict }
     }
@@ -137,10 +131,6 @@ impl Detector<'_> {
     }
 
     fn best_strict(&self, document: Option<Trial>) -> Result<Trial, String> {
-        let document = match document {
-            Some(document) if document.puzzles() > 0 => return Ok(document),
-            other => other,
-        };
         let table = match (self.table(DELIMITERS_AND_SPACE), document.is_some()) {
             // Damaged JSON is still no table, and doubts about its columns would mislead.
             (Err(doubt), true) => return document.ok_or(doubt),
@@ -183,7 +173,7 @@ impl Detector<'_> {
     /// JSON or XML, if the sample starts like one. The first of some JSON Lines may be damaged.
     fn document(&self) -> Result<Option<Trial>, String> {
         let mut first_lines = line::lines(self.sample, self.rest).take(3);
-        match first_byte(self.sample) {
+        match first_text(self.sample).first() {
             Some(b'<') => Ok(Some(self.xml())),
             Some(b'[' | b'{') => self.json().map(Some),
             // Without escapes, lines of strings are plain lines or a table as well.
@@ -200,18 +190,21 @@ impl Detector<'_> {
     }
 
     fn lines(&self) -> Result<Trial, String> {
-        Ok(self.trial(lines::candidate(self.notation, self.sample, self.rest)?).paired(&[Order::PuzzleFirst]))
+        Ok(self
+            .trial(lines::candidate(self.notation, self.sample, self.rest)?)
+            .paired(&[Order::PuzzleFirst], self.rest))
     }
 
     fn text(&self) -> Trial {
-        self.trial(text::candidate(self.notation)).paired(&[Order::PuzzleFirst, Order::SolutionFirst])
+        self.trial(text::candidate(self.notation))
+            .paired(&[Order::PuzzleFirst, Order::SolutionFirst], self.rest)
     }
 
     /// Blocks that are cut in the wrong places have clashes.
     fn blocks(&self) -> Option<Trial> {
         let candidates = blocks::candidates(self.notation, self.sample, self.rest);
         first_best(candidates.into_iter().map(|blocks| self.trial(blocks)), |trial| trial.lawful)
-            .map(|blocks| blocks.paired(&[Order::PuzzleFirst]))
+            .map(|blocks| blocks.paired(&[Order::PuzzleFirst], self.rest))
     }
 
     fn table(&self, delimiters: &[u8]) -> Result<Option<Trial>, String> {
@@ -231,7 +224,14 @@ impl Detector<'_> {
                 _ => {}
             }
         }
-        let best = first_best(tables, |table| (table.lawful_open > 0, table.puzzles(), table.is_declared));
+        let best = first_best(tables, |table| {
+            (
+                table.lawful_open > 0,
+                table.puzzles(),
+                table.is_declared,
+                table.candidate.layout.schema().puzzle_within.is_none(),
+            )
+        });
         match doubt {
             Some(doubt) if best.as_ref().is_none_or(|table| table.puzzles() == 0) => Err(doubt),
             _ => Ok(best),
@@ -245,8 +245,18 @@ impl Detector<'_> {
     /// The first depth that has boards with blanks, or else any boards, or else the most damaged ones.
     fn json(&self) -> Result<Trial, String> {
         let (mut others, mut doubt) = (Vec::new(), None);
+        let is_flagged = |trial: &Trial| {
+            let name = trial.candidate.layout.schema().puzzle_name();
+            self.options.column.as_ref().is_some_and(|flag| flag.eq_ignore_ascii_case(&name))
+        };
         for depth in json::depths(self.sample, self.rest) {
             match self.json_at(depth) {
+                // A bare board is not the field that the flag names.
+                Ok(trial) if doubt.is_some() && !trial.has_fields() && !is_flagged(&trial) => {}
+                // At the wrong depth, a damaged record throws the brackets out of step.
+                Ok(trial) if trial.is_broken || depth.is_none() && others.iter().any(Trial::has_blanks) => {
+                    others.push(trial)
+                }
                 Ok(trial) if trial.has_blanks() => return Ok(trial),
                 Ok(trial) => others.push(trial),
                 Err(_) if others.iter().any(|trial| trial.puzzles() > 0) => break,
@@ -260,6 +270,7 @@ impl Detector<'_> {
         }
         let merit = |trial: &Trial| {
             (
+                trial.has_blanks(),
                 trial.is_plausible() && trial.has_fields(),
                 trial.puzzles() > 0,
                 if trial.puzzles() > 0 { 0 } else { trial.damaged },
@@ -273,6 +284,24 @@ impl Detector<'_> {
 
     fn xml(&self) -> Trial {
         self.trial(xml::candidate(self.notation, self.sample, self.rest))
+    }
+}
+
+/// `code` is where the sample starts to look like a program, if it does.
+fn is_better_as_text(strict: &Trial, text: &Trial, code: Option<usize>) -> bool {
+    let (preamble, is_named_table) =
+        (strict.candidate.preamble, strict.is_declared && strict.candidate.layout.is_table());
+    match code {
+        // What opens above the first record closes below the last, perhaps beyond the sample.
+        Some(code) => {
+            code < preamble || strict.malformed() > strict.damaged || text.lawful_open > strict.lawful_open
+        }
+        None if is_named_table && strict.puzzles() > 0 || strict.is_broken => false,
+        // A stray line among the puzzles is a malformed record. Many are the prose round them.
+        None => {
+            text.lawful_open > 2 * strict.lawful_open
+                || strict.prose >= strict.puzzles().max(if preamble > 0 { 2 } else { 3 })
+        }
     }
 }
 

@@ -3,21 +3,31 @@
 use super::Trial;
 use crate::grid::{Shape, find_clash};
 use crate::read::ReadOptions;
+use crate::read::line::words;
 
 /// What tokenisers add: they keep 0 for padding and perhaps 1 for an end, or count from 0 with -1 for a blank.
 const USUAL_OFFSETS: [i8; 3] = [1, -1, 2];
 
 /// Refuses a sample that makes more sense with a cell offset. Read without, its puzzles could even
-/// pass for others. `has_minus_one` says that it has such a number.
-pub(super) fn check_offset<C>(
+/// pass for others.
+pub(super) fn check_offset<'a, C>(
     found: Option<&Trial<C>>,
-    has_minus_one: bool,
+    texts: impl IntoIterator<Item = &'a [u8]> + Clone,
     options: &ReadOptions,
     read: impl Fn(&ReadOptions) -> Option<Trial<C>>,
 ) -> Result<(), String> {
     let (has_blanks, givens) = found.map_or((false, 0), |found| (found.has_blanks(), found.lawful_givens));
     let is_sound = found.is_some_and(|found| 2 * found.lawful > found.puzzles() + found.malformed());
-    let could_be = |&offset: &i8| if offset < 0 { has_minus_one } else { !has_blanks && !is_sound };
+    // The offset is the blank, so it comes often.
+    let is_common = |offset: i8| {
+        let (blank, texts) = (offset.to_string(), texts.clone().into_iter());
+        let numbers = texts.flat_map(|text| words(text).map(move |word| &text[word]));
+        numbers
+            .filter(|number| number.strip_suffix(b".0").unwrap_or(number) == blank.as_bytes())
+            .nth(6)
+            .is_some()
+    };
+    let could_be = |&offset: &i8| (offset < 0 || !has_blanks && !is_sound) && is_common(offset);
     let fits = |&offset: &i8| {
         read(&ReadOptions { cell_offset: Some(offset), ..options.clone() }).is_some_and(|trial| {
             // With one digit taken for the blank, a solution has no more than a row's worth of blanks.

@@ -6,10 +6,8 @@ mod detector;
 mod hints;
 mod trial;
 
-use memchr::memmem;
-
 use self::detector::Detector;
-pub(super) use self::detector::has_long_records;
+pub(super) use self::detector::stops_within_a_record;
 use self::hints::{check_offset, other_boxes};
 pub(super) use self::trial::Trial;
 use super::fields::Field;
@@ -25,8 +23,7 @@ const GLANCE: usize = Notation::LONGEST_BOARD;
 /// The error is an ambiguity, or a flag that the file needs or that does not fit it.
 pub(super) fn detect(sample: &[u8], rest: Rest, options: &ReadOptions) -> Result<Trial, String> {
     let found = in_best_size(Detector { notation: options.notation(), sample, rest, options });
-    let has_minus_one = memmem::find(&sample[..sample.len().min(GLANCE)], b"-1").is_some();
-    check_offset(found.as_ref().ok(), has_minus_one, options, |options| {
+    check_offset(found.as_ref().ok(), [&sample[..sample.len().min(GLANCE)]], options, |options| {
         in_best_size(Detector { notation: options.notation(), sample, rest, options }.glance(0)).ok()
     })?;
     let mut trial = found?;
@@ -56,7 +53,6 @@ fn in_best_size(whole: Detector<'_>) -> Result<Trial, String> {
         let is_convincing = |other: &Trial| {
             let is_most = other.puzzles() > other.malformed() || whole.options.any_size && other.lawful > 0;
             is_most && (other.lawful_share > 0.25 || !is_plausible)
-                || other.lawful_share > 0.5 && other.puzzles() == other.malformed()
         };
         best = match (best, read_as(notation, glance)) {
             (Ok(best), Ok(other)) if best.puzzles() == 0 && other_boxes(&other).is_some() => Ok(other),
@@ -89,8 +85,8 @@ pub(super) fn detect_rows(
 ) -> Result<Trial<Schema>, String> {
     let read_in = |notation| Ok(Trial::of_rows(schema_in(notation)?, rows));
     let found = in_any_size(options, read_in).map_or_else(|| read_in(options.notation()), Ok);
-    let has_minus_one = rows.iter().flatten().any(|field| memmem::find(&field.text, b"-1").is_some());
-    check_offset(found.as_ref().ok(), has_minus_one, options, |options| in_any_size(options, read_in))?;
+    let texts = rows.iter().flatten().map(|field| &*field.text);
+    check_offset(found.as_ref().ok(), texts, options, |options| in_any_size(options, read_in))?;
     found
 }
 

@@ -4,7 +4,7 @@ use super::hints::other_boxes;
 use crate::grid::{Look, Shape, find_clash};
 use crate::read::fields::{Field, Fields};
 use crate::read::layout::paired::{self, Order};
-use crate::read::layout::{Candidate, Scan, text};
+use crate::read::layout::{Candidate, MAX_RECORD, Scan, text};
 use crate::read::line::{Rest, trim, words};
 use crate::read::title::is_cells;
 use crate::table::{Fault, Schema};
@@ -28,6 +28,8 @@ pub(in crate::read) struct Trial<C = Candidate> {
     /// The share of the bytes looked at that went into boards, and into boards without a clash.
     pub(super) intact_share: f64,
     pub(super) lawful_share: f64,
+    /// It cannot read the sample to its end.
+    pub(super) is_broken: bool,
     /// Where its first record ends.
     pub(super) first_end: usize,
     /// The file or a flag says that this is its layout, so it holds even without a puzzle.
@@ -61,6 +63,7 @@ impl<C> Trial<C> {
             prose: 0,
             intact_share: 0.0,
             lawful_share: 0.0,
+            is_broken: false,
             first_end: 0,
             is_declared: false,
         }
@@ -136,6 +139,7 @@ impl Trial {
         let seen = if trial.boards.len() == TRIAL_RECORDS { scan.at } else { text.len() } + preamble;
         trial.intact_share = intact_bytes as f64 / seen.max(1) as f64;
         trial.lawful_share = lawful_bytes as f64 / seen.max(1) as f64;
+        trial.is_broken = scan.broken.is_some();
         // A few digits on a line are a puzzle that is too short.
         trial.is_declared = are_all_cells;
         trial
@@ -159,6 +163,11 @@ impl Trial {
         self.candidate.layout.schema().names.len() > 1
     }
 
+    /// Whether it is a layout whose records may be long.
+    pub fn has_long_records(&self) -> bool {
+        self.candidate.layout.max_record() > MAX_RECORD
+    }
+
     /// Whether reading further would only show more of the same.
     pub fn has_many_records(&self) -> bool {
         self.is_plausible() && self.boards.len() == TRIAL_RECORDS
@@ -174,11 +183,8 @@ impl Trial {
     pub fn can_answer(&self, sample: &[u8]) -> bool {
         let (name, longest) =
             (self.candidate.layout.name(), self.candidate.layout.schema().notation.longest_word());
-        let is_within_json = sample.trim_ascii_start().starts_with(b"{") && !name.starts_with("JSON");
         let has_long_word = || words(sample).any(|word| word.len() > longest);
-        !is_within_json
-            && !name.starts_with(text::NAME)
-            && (self.puzzles() > 0 || self.damaged > 0 && has_long_word())
+        !name.starts_with(text::NAME) && (self.puzzles() > 0 || self.damaged > 0 && has_long_word())
     }
 
     /// The earlier of the two, unless the later is clearly better.
@@ -189,9 +195,12 @@ impl Trial {
     }
 
     /// Joins each puzzle and its solution into one record, if they alternate in one of these orders.
-    pub(super) fn paired(self, orders: &[Order]) -> Trial {
+    pub(super) fn paired(self, orders: &[Order], rest: Rest) -> Trial {
+        // The partner of the last board may be yet to come.
+        let count = self.boards.len();
+        let boards = &self.boards[..if rest == Rest::None { count } else { count - count % 2 }];
         let has_none = self.candidate.layout.schema().solution.is_none();
-        match orders.iter().find(|&&order| has_none && paired::alternate(&self.boards, order)) {
+        match orders.iter().find(|&&order| has_none && paired::alternate(boards, order)) {
             Some(&order) => Trial { candidate: paired::pair(self.candidate, order), ..self },
             None => self,
         }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::{Candidate, Layout, Nesting, Scan, Step};
-use crate::grid::{Notation, Shape, find_clash};
+use crate::grid::{self, Notation, Shape};
 use crate::read::fields::Fields;
 use crate::read::line::Rest;
 use crate::table::{Fault, Frame, Schema};
@@ -29,8 +29,7 @@ pub(in crate::read) fn widen(candidate: Candidate, sample: &[u8], rest: Rest) ->
     Candidate::new(layout, board.map_or(preamble, |span| span.start))
 }
 
-/// How well a layout reads a record, if it does. A hexadecimal board can also be read with its zeros
-/// as blanks, so the most givens without a clash are best.
+/// How well a layout reads a record, if it does.
 fn merit(layout: &dyn Layout, record: &[u8]) -> Option<(bool, usize)> {
     let (shape, mut fields, mut buffer) =
         (layout.schema().notation.shape, Fields::default(), [0; Shape::MAX_CELLS]);
@@ -39,7 +38,7 @@ fn merit(layout: &dyn Layout, record: &[u8]) -> Option<(bool, usize)> {
         .split(record, &mut fields)
         .and_then(|()| layout.schema().read_puzzle(&fields.known, cells))
         .ok()?;
-    Some((find_clash(shape, cells).is_none(), cells.iter().filter(|&&cell| cell != 0).count()))
+    Some(grid::merit(shape, cells))
 }
 
 impl AnySize {

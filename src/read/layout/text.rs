@@ -1,5 +1,6 @@
 //! Free text, such as source code or a forum post. Each board that the finder sees is a record.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Candidate, Layout, Nesting, Span, Step};
@@ -20,20 +21,40 @@ pub(in crate::read) fn candidate(notation: Notation) -> Candidate {
     Candidate::new(FreeText(Schema::with_names(notation, [Schema::PUZZLE])), 0)
 }
 
-/// Whether the text before the first board is source code: it opens a bracket after a name, or assigns a string.
-pub(in crate::read) fn is_code(notation: Notation, sample: &[u8]) -> bool {
-    let Some(first) = Uncommented::new(notation, sample).next() else { return false };
-    let lead = &sample[..(first.span.start + 1).min(sample.len())];
-    let (mut open, mut before) = (Vec::new(), b'\n');
-    for &byte in lead.iter().filter(|byte| !byte.is_ascii_whitespace()) {
+/// Where the text before the first board turns out to be source code: it assigns or passes the board,
+/// or a list that is still open.
+pub(in crate::read) fn start_of_code(notation: Notation, sample: &[u8]) -> Option<usize> {
+    let lead = sample.get(..Uncommented::new(notation, sample).next()?.span.start + 1)?;
+    let (mut open, mut before) = (Vec::new(), 0);
+    for (at, &byte) in lead.iter().enumerate().filter(|(_, byte)| !byte.is_ascii_whitespace()) {
         match byte {
-            b'[' | b'(' | b'{' => open.push(before.is_ascii_alphabetic() || b"=:!]>".contains(&before)),
+            // A call, or SQL's VALUES, may well be one of many statements.
+            b'(' if lead[before].is_ascii_alphabetic() => open.push(Some(0)),
+            b'[' | b'(' | b'{' => open.push((at > 0 && b"=:!]>".contains(&lead[before])).then_some(before)),
             b']' | b')' | b'}' => _ = open.pop(),
             _ => {}
         }
-        before = byte;
+        before = at;
     }
-    open.contains(&true) || lead.windows(3).any(|three| matches!(three, [b'=', b' ', b'"' | b'\'' | b'`']))
+    let assignment = || lead.windows(3).position(|three| matches!(three, [b'=', b' ', b'"' | b'\'' | b'`']));
+    open.into_iter().flatten().next().or_else(assignment)
+}
+
+/// A board's span with the short text before it on its line, and with the brackets and quotes that close after it.
+fn with_surroundings(text: &[u8], board: Range<usize>) -> Span {
+    const LONGEST_LEAD: usize = 200;
+    let line = text[..board.start].iter().rposition(|byte| b"\n\r".contains(byte)).map_or(0, |end| end + 1);
+    let start = line + text[line..board.start].iter().take_while(|byte| b" \t,;".contains(byte)).count();
+    let start = if board.start - start <= LONGEST_LEAD { start } else { board.start };
+    let count =
+        |brackets: &[u8]| text[start..board.end].iter().filter(|byte| brackets.contains(byte)).count();
+    let quote = usize::from(matches!(text.get(board.end), Some(b'"' | b'\'')));
+    let closers = text[board.end + quote..].iter().take(count(b"[({").saturating_sub(count(b"])}")));
+    Span {
+        start,
+        anchor: board.start,
+        end: board.end + quote + closers.take_while(|byte| b"])}".contains(byte)).count(),
+    }
 }
 
 impl Layout for FreeText {
@@ -57,20 +78,15 @@ impl Layout for FreeText {
         let window = &text[..text.len().min(WINDOW)];
         let mut boards = Uncommented::new(self.0.notation, window);
         let found = boards.next().map(|found| found.span);
-        let (is_cut, is_sure) = (window.len() == WINDOW, !boards.finder.has_reached_the_end());
+        let is_cut = window.len() == WINDOW;
+        let is_followed =
+            |span: &Range<usize>| window[span.end..].iter().any(|byte| !b"])}\"'".contains(byte));
+        let is_sure = !boards.finder.has_reached_the_end() && found.as_ref().is_some_and(is_followed);
         let may_go_on = !is_cut && rest != Rest::None;
         match found {
             _ if may_go_on && !is_sure => Step::NeedMore,
             Some(span) if is_sure || !is_cut || span.start < WINDOW / 2 => {
-                // Brackets and quotes go with the board, so that a copy of it has both halves of each.
-                let opening =
-                    text[..span.start].iter().rev().take_while(|byte| b"[({\"'".contains(byte)).count();
-                let closing = window[span.end..].iter().take_while(|byte| b"])}\"'".contains(byte)).count();
-                Step::Record(Span {
-                    start: span.start - opening,
-                    anchor: span.start,
-                    end: span.end + closing,
-                })
+                Step::Record(with_surroundings(window, span))
             }
             _ if is_cut => Step::Skip(
                 Some(whole_lines(&window[..WINDOW / 2])).filter(|&end| end > 0).unwrap_or(WINDOW / 2 - 1),

@@ -6,7 +6,8 @@ use super::group::Group;
 use super::shares::Share;
 use super::{BoxedCutter, Reader};
 use crate::error::{Error, Result};
-use crate::read::chunker::{Chunker, Content};
+use crate::read::chunker::Chunker;
+use crate::read::opening::Content;
 use crate::read::origin::{Opened, Origin};
 use crate::read::signature::typed_kind;
 use crate::read::stream::Stream;
@@ -94,7 +95,7 @@ impl<'a> Reader<'a> {
         let mut chunker = Chunker::new(name.clone(), stream, head, is_single, &self.options, &self.stop)?;
         let has_others = waiting.group.as_deref().is_some_and(Group::has_others);
         match (chunker.content, share) {
-            (Content::Binary(kind), _) => return self.pass_over(waiting, Some(kind)),
+            (Content::Foreign(kind), _) => return self.pass_over(waiting, Some(kind)),
             (Content::Other, _) if has_others => return self.pass_over(waiting, None),
             (_, Some(share)) if chunker.can_split() => self.narrow(&mut chunker, share)?,
             (_, share) if !self.takes_whole(&name, share) => return Ok(Found::Nothing),

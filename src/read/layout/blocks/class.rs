@@ -1,6 +1,6 @@
 //! What each line of a file of blocks is.
 
-use crate::grid::{Look, Notation, is_hash, is_rule};
+use crate::grid::{Look, Notation, error_value_length, is_hash, is_rule};
 use crate::read::line::{is_comment, trim};
 use crate::read::title::is_date;
 
@@ -28,6 +28,8 @@ pub(super) struct Classifier {
     pub notation: Notation,
     /// Then `---------` is an empty row, not a rule.
     pub dashes_are_blanks: bool,
+    /// Then a few delimiters are what is left of a row, not an empty line.
+    pub has_empty_rows: bool,
 }
 
 impl Classifier {
@@ -68,7 +70,7 @@ impl Classifier {
         } else if is_row(line) || is_row(text) {
             Class::Row
         } else if text.iter().all(|byte| b",;\t |\"[]".contains(byte)) {
-            Class::Blank
+            if self.has_empty_rows && fields(text).count() > 1 { Class::DamagedRow } else { Class::Blank }
         } else if is_comment(text) || is_move(text, side) || text.eq_ignore_ascii_case(b"[Puzzle]") {
             Class::Comment
         } else if SECTIONS.iter().any(|section| text.eq_ignore_ascii_case(section)) {
@@ -85,7 +87,9 @@ impl Classifier {
     fn is_damaged_row(self, line: &[u8]) -> bool {
         let (notation, side, text) = (self.notation, self.notation.shape.side(), trim(line));
         // Where empty fields are blanks, a row may have hardly any symbols to go by.
-        let strays = || fields(line).filter(|field| notation.read_cell(field).is_none());
+        let strays = || {
+            fields(line).filter(|field| notation.read_cell(field).is_none() && error_value_length(field) == 0)
+        };
         let is_sheet_row =
             fields(line).count() > side / 2 + 1 && strays().map(<[u8]>::len).sum::<usize>() <= 2;
         is_sheet_row
@@ -138,7 +142,8 @@ mod tests {
         let (mut rng, mut glanced) = (fastrand::Rng::with_seed(10), 0);
         for _ in 0..30_000 {
             let notation = Shape::with_side(rng.choice([4, 9, 16]).unwrap()).unwrap().into();
-            let classifier = Classifier { notation, dashes_are_blanks: rng.bool() };
+            let classifier =
+                Classifier { notation, dashes_are_blanks: rng.bool(), has_empty_rows: rng.bool() };
             let line: String = (0..rng.usize(..12)).map(|_| rng.choice(words).unwrap()).collect();
             if let Some(class) = classifier.classify_at_a_glance(line.as_bytes()) {
                 glanced += 1;

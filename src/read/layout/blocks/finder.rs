@@ -152,7 +152,7 @@ impl<'a> BlockFinder<'a> {
             // After a whole block, it is the id of the next.
             Class::DamagedRow => rows.count != self.side(),
             // Rubbish is in place of a row if just the rest of the block follows.
-            Class::Text if line.start == rows.end && rows.count + 1 < self.side() => {
+            Class::Text if rows.count + 1 < self.side() => {
                 rows.count + 1 + self.intact_rows(line.end)? == self.side()
             }
             _ => false,

@@ -41,7 +41,7 @@ struct Blocks {
 /// The ways that the sample could be blocks, the likeliest first.
 pub(in crate::read) fn candidates(notation: Notation, sample: &[u8], rest: Rest) -> Vec<Candidate> {
     let (side, texts) = (notation.shape.side(), lines(sample, rest).map(|line| line.text));
-    let mut classifier = Classifier { notation, dashes_are_blanks: false };
+    let mut classifier = Classifier { notation, dashes_are_blanks: false, has_empty_rows: false };
     let rows: Vec<&[u8]> = texts.clone().filter(|text| classifier.classify(text) == Class::Row).collect();
     if rows.is_empty() {
         return Vec::new();
@@ -57,6 +57,7 @@ pub(in crate::read) fn candidates(notation: Notation, sample: &[u8], rest: Rest)
         Schema::with_names(notation, has_titles.then_some(TITLE).into_iter().chain([Schema::PUZZLE]));
     let candidate = |gap| {
         let needs_blank_lines = gap == Gap::Lines && (has_blank_lines || !has_titles);
+        let classifier = Classifier { has_empty_rows: gap == Gap::EmptyRow, ..classifier };
         Candidate::new(Blocks { schema: schema.clone(), classifier, gap, needs_blank_lines }, 0)
     };
     likely_gaps(texts, &classes, side).into_iter().map(candidate).collect()

@@ -2,11 +2,11 @@
 
 use super::Json;
 use super::record::holds_records;
-use super::syntax::{Syntax, check, is_bare_word, too_deep, value_length};
+use super::syntax::{Syntax, check, too_deep, value_length};
 use crate::grid::Look;
 use crate::read::columns::is_solution_name;
 use crate::read::layout::{Nesting, Span, Step};
-use crate::read::line::{Rest, is_comment, line_at, lines};
+use crate::read::line::{Rest, is_comment, line_at};
 
 impl Nesting {
     fn open(&mut self, is_list: bool) {
@@ -64,31 +64,41 @@ impl Json {
                 }
                 line => line.map_or(Step::NeedMore, |line| Step::Skip(line.text.len())),
             },
-            Some(_) => match value_length(text, nesting.depth) {
-                length if is_item => match self.end_of_item(text, length.flatten(), rest, nesting.depth) {
-                    Some(end) => record(end),
-                    None if length.is_none() && check(text) != Syntax::Damaged => Step::Broken(too_deep()),
+            Some(_) => {
+                let Some(closed) =
+                    value_length(text, nesting.depth).or((check(text) == Syntax::Damaged).then_some(None))
+                else {
+                    return Step::Broken(too_deep());
+                };
+                let is_member = may_be_record && self.is_keyed;
+                let end = if is_item || is_member {
+                    self.end_of_value(text, closed, rest, nesting.depth)
+                } else {
+                    closed
+                };
+                match end {
                     None => starved(),
-                },
-                None => Step::Broken(too_deep()),
-                Some(None) => starved(),
-                Some(Some(end)) if may_be_record && self.is_keyed && self.is_keyed_record(&text[..end]) => {
-                    record(end)
-                }
-                Some(Some(end)) if is_wrapper && self.is_passed_over(&text[..end]) => {
-                    let value = end + gap_length(&text[end..]);
-                    match text.get(value) {
-                        Some(b'[' | b'{') => {
-                            nesting.open(false);
-                            nesting.passed_over.get_or_insert(nesting.depth);
-                            Step::Skip(value + 1)
-                        }
-                        Some(_) => Step::Skip(end),
-                        None => starved(),
+                    Some(end)
+                        if is_item
+                            || is_member && (closed != Some(end) || self.is_keyed_record(&text[..end])) =>
+                    {
+                        record(end)
                     }
+                    Some(end) if is_wrapper && self.is_passed_over(&text[..end]) => {
+                        let value = end + gap_length(&text[end..]);
+                        match text.get(value) {
+                            Some(b'[' | b'{') => {
+                                nesting.open(false);
+                                nesting.passed_over.get_or_insert(nesting.depth);
+                                Step::Skip(value + 1)
+                            }
+                            Some(_) => Step::Skip(end),
+                            None => starved(),
+                        }
+                    }
+                    Some(end) => Step::Skip(end),
                 }
-                Some(Some(end)) => Step::Skip(end),
-            },
+            }
         }
     }
 
@@ -104,63 +114,6 @@ impl Json {
 
     fn is_passed_over(&self, key: &[u8]) -> bool {
         self.other_lists.iter().any(|other| other == key) || self.has_puzzles && is_solution_name(key)
-    }
-
-    /// Where the item of a list ends, given where its brackets and quotes close. If it is damaged they
-    /// cannot be trusted, and it ends before the next line that starts an intact one.
-    fn end_of_item(&self, text: &[u8], closed: Option<usize>, rest: Rest, depth: u32) -> Option<usize> {
-        let notation = self.schema.notation;
-        if closed == Some(text.len()) && rest == Rest::Ready {
-            return None;
-        }
-        let closed = closed.filter(|&end| {
-            is_bare_word(text) || text.get(end).is_none_or(|next| b",]}{[ \t\r\n".contains(next))
-        });
-        match closed.map(|end| &text[..end]) {
-            Some(item) if memchr::memchr2(b'\n', b'\r', item).is_none() || check(item) == Syntax::Valid => {
-                return closed;
-            }
-            Some(item) if Look::of(notation, item).is_board() => return closed,
-            None if check(text) == Syntax::CutOff => return None,
-            _ => {}
-        }
-        let before = |end: usize| {
-            text[..end].iter().rposition(|byte| !b", \t\r\n".contains(byte)).map(|last| last + 1)
-        };
-        for line in lines(&text[..closed.unwrap_or(text.len())], Rest::None).skip(1) {
-            let next = &text[line.start + line.text.len() - line.text.trim_ascii_start().len()..];
-            if next.first() != text.first() {
-                continue;
-            }
-            match value_length(next, depth) {
-                Some(Some(end))
-                    if check(&next[..end]) == Syntax::Valid && notation.holds_board(&next[..end]) =>
-                {
-                    return before(line.start);
-                }
-                Some(None) if rest != Rest::None && check(next) == Syntax::CutOff => return None,
-                _ => {}
-            }
-        }
-        // The last item is followed by the wrappers' brackets, on lines that hold nothing else.
-        let closers = (0..text.len())
-            .rev()
-            .take_while(|&at| b"]}` \t\r\n".contains(&text[at]))
-            .filter(|&at| b"]}".contains(&text[at]));
-        let last = closers
-            .take(depth as usize)
-            .nth((depth as usize).wrapping_sub(1))
-            .filter(|_| rest == Rest::None)
-            .and_then(before);
-        match (closed, last) {
-            (Some(closed), Some(last)) => Some(closed.min(last)),
-            (Some(end), None)
-                if rest != Rest::None && text[end..].iter().all(|byte| b"]}` \t\r\n".contains(byte)) =>
-            {
-                None
-            }
-            (closed, last) => closed.or(last),
-        }
     }
 }
 

@@ -5,10 +5,11 @@
 mod document;
 mod intact;
 mod record;
+mod recovery;
 mod syntax;
 
 use self::record::{Record, is_row, schema_of};
-pub(in crate::read) use self::syntax::is_string;
+pub(in crate::read) use self::syntax::{is_cut_off, is_string};
 use self::syntax::{key_of_opened_list, too_deep, value_length};
 use super::{
     Candidate, Cursor, Intact, Layout, MAX_RECORD_WITH_FIELDS, Nesting, Scan, Span, Step, step_by_line,

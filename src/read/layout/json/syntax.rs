@@ -74,6 +74,10 @@ pub(super) fn check(value: &[u8]) -> Syntax {
     }
 }
 
+pub(in crate::read) fn is_cut_off(text: &[u8]) -> bool {
+    check(text) == Syntax::CutOff
+}
+
 pub(in crate::read) fn is_string(line: &[u8]) -> bool {
     line.starts_with(b"\"") && check(line) == Syntax::Valid
 }

@@ -20,6 +20,8 @@ struct Lines {
     schema: Schema,
     has_labels: bool,
     has_comments: bool,
+    /// How many fields a board has, if empty ones are its blanks. With one more, all could shift unnoticed.
+    fields: Option<usize>,
 }
 
 /// The error is an ambiguity.
@@ -30,11 +32,13 @@ pub(in crate::read) fn candidate(notation: Notation, sample: &[u8], rest: Rest) 
         records.clone().find(|line| !is_title(notation, trim(line.text))).map_or(0, |line| line.start);
 
     let (mut count, mut labels, mut solutions, mut comments, mut doubles) = (0, 0, 0, 0, 0);
+    let mut field_counts = Vec::new();
     for line in records.filter(|line| line.start >= preamble).map(|line| trim(line.text)) {
         let boards = Boards::find(notation, line, false);
         if Look::of(notation, &line[boards.puzzle.clone()]).is_board() {
             let (label, comment) = boards.text_around(line);
             count += 1;
+            field_counts.extend(count_fields(&line[boards.puzzle.clone()]));
             labels += usize::from(!label.is_empty());
             comments += usize::from(!comment.is_empty());
             solutions += usize::from(boards.solution.is_some() && !boards.is_second_open);
@@ -47,7 +51,15 @@ pub(in crate::read) fn candidate(notation: Notation, sample: &[u8], rest: Rest) 
     let seen = [(LABEL, labels), (Schema::PUZZLE, 1), (Schema::SOLUTION, solutions), (COMMENT, comments)];
     let names = seen.into_iter().filter_map(|(name, times)| (times > 0).then_some(name));
     let schema = Schema::with_names(notation, names);
-    Ok(Candidate::new(Lines { schema, has_labels: labels > 0, has_comments: comments > 0 }, preamble))
+    field_counts.sort_unstable();
+    let fields = field_counts.get(field_counts.len() / 2).copied();
+    Ok(Candidate::new(Lines { schema, has_labels: labels > 0, has_comments: comments > 0, fields }, preamble))
+}
+
+/// The fields of a board, if some are empty.
+fn count_fields(board: &[u8]) -> Option<usize> {
+    let is_delimiter = |byte: &u8| b",;".contains(byte);
+    board.windows(2).any(|two| two.iter().all(is_delimiter)).then(|| board.split(is_delimiter).count())
 }
 
 fn is_record(notation: Notation, line: &[u8]) -> bool {
@@ -82,7 +94,7 @@ impl Layout for Lines {
     }
 
     fn resized(&self, notation: Notation) -> Option<Arc<dyn Layout>> {
-        Some(Arc::new(Lines { schema: Schema { notation, ..self.schema.clone() }, ..*self }))
+        Some(Arc::new(Lines { schema: Schema { notation, ..self.schema.clone() }, fields: None, ..*self }))
     }
 
     fn step(&self, text: &[u8], rest: Rest, _: &mut Nesting) -> Step {
@@ -99,12 +111,16 @@ impl Layout for Lines {
         let (label, comment) = boards.text_around(line);
         let solution = boards.solution.map_or(&[][..], |solution| &line[solution]);
         fields.set(&self.schema, LABEL, Field::unless_empty(Kind::Text, label));
-        fields.set(&self.schema, Schema::PUZZLE, Field::new(Kind::Board, &line[boards.puzzle]));
+        fields.set(&self.schema, Schema::PUZZLE, Field::new(Kind::Board, &line[boards.puzzle.clone()]));
         fields.set(&self.schema, Schema::SOLUTION, Field::unless_empty(Kind::Board, solution));
         if !comment.is_empty() {
             fields.set(&self.schema, COMMENT, Field::new(Kind::Text, comment));
         }
-        if boards.is_second_open && self.schema.solution.is_none() { Err(Fault::TwoPuzzles) } else { Ok(()) }
+        match self.fields.and_then(|wanted| Some((count_fields(&line[boards.puzzle])?, wanted))) {
+            Some((found, wanted)) if found != wanted => Err(Fault::FieldCount { found, wanted }),
+            _ if boards.is_second_open && self.schema.solution.is_none() => Err(Fault::TwoPuzzles),
+            _ => Ok(()),
+        }
     }
 
     #[inline(always)]

@@ -16,6 +16,8 @@ pub(super) struct Row<'a> {
     /// With its line end.
     pub text: &'a [u8],
     pub fields: Vec<Field<'a>>,
+    /// A stray quote has joined some of its fields.
+    is_broken: bool,
 }
 
 /// The rows of a sample that are not empty.
@@ -23,8 +25,9 @@ pub(super) fn rows(delimiter: Delimiter, sample: &[u8], rest: Rest) -> impl Iter
     let mut start = 0;
     let next_row = move || {
         let length = delimiter.row_end(&sample[start..], rest)?;
-        let mut row = Row { start, text: &sample[start..start + length], fields: Vec::new() };
-        _ = delimiter.split(row.text, &mut row.fields);
+        let mut row =
+            Row { start, text: &sample[start..start + length], fields: Vec::new(), is_broken: false };
+        row.is_broken = delimiter.split(row.text, &mut row.fields).is_err();
         start += length;
         Some(row)
     };
@@ -91,8 +94,9 @@ pub(super) struct Top<'a> {
     notation: Notation,
     /// The rows before the first board: titles, the header, and records that have lost their boards.
     leading: Vec<Row<'a>>,
-    /// At least one.
+    /// At least one. A broken row is among them only if all are.
     pub data: Vec<Row<'a>>,
+    data_start: usize,
 }
 
 impl<'a> Top<'a> {
@@ -101,8 +105,16 @@ impl<'a> Top<'a> {
         let mut leading = Vec::new();
         while let Some(row) = rows.next() {
             if row.is_data(notation) {
-                let later = rows.take(SAMPLE_ROWS - 1).filter(|row| row.is_data(notation));
-                return Some(Top { notation, leading, data: std::iter::once(row).chain(later).collect() });
+                let (data_start, later) =
+                    (row.start, rows.take(SAMPLE_ROWS - 1).filter(|row| row.is_data(notation)));
+                let (broken, whole): (Vec<_>, Vec<_>) =
+                    std::iter::once(row).chain(later).partition(|row| row.is_broken);
+                return Some(Top {
+                    notation,
+                    leading,
+                    data: if whole.is_empty() { broken } else { whole },
+                    data_start,
+                });
             }
             leading.push(row);
         }
@@ -144,6 +156,6 @@ impl<'a> Top<'a> {
             let (text, is_as_wide) = (trim(row.text), row.fields.len() == width && row.filled() > 1);
             is_as_wide || !is_comment(text) && is_fragment(self.notation, text)
         };
-        self.leading.iter().find(is_record).unwrap_or(&self.data[0]).start
+        self.leading.iter().find(is_record).map_or(self.data_start, |row| row.start)
     }
 }

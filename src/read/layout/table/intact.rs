@@ -19,7 +19,7 @@ impl Table {
         fields: &mut FieldStore,
     ) -> Option<usize> {
         let (delimiter, schema) = (self.delimiter.0, &self.schema);
-        if delimiter == b' ' {
+        if delimiter == b' ' || self.has_line_breaks {
             return None;
         }
         let puzzle = schema.columns_of(schema.puzzle);

@@ -4,11 +4,11 @@ mod delimited;
 mod header;
 mod intact;
 
-use memchr::memchr;
+use memchr::{memchr, memchr_iter};
 
 use self::delimited::Delimiter;
 use self::header::{Row, Top, rows};
-use super::{Candidate, Cursor, Intact, Layout, MAX_RECORD_WITH_FIELDS, Nesting, Span, Step};
+use super::{Candidate, Cursor, Intact, Layout, MAX_RECORD, MAX_RECORD_WITH_FIELDS, Nesting, Span, Step};
 use crate::grid::{Look, Notation, is_rule};
 use crate::read::columns::Sample;
 use crate::read::columns::is_puzzle_name;
@@ -22,6 +22,10 @@ struct Table {
     schema: Schema,
     /// As the file has it, with its line end. Empty if there is none.
     header: Vec<u8>,
+    /// The usual number of fields.
+    width: usize,
+    /// Most rows go on over several lines.
+    has_line_breaks: bool,
 }
 
 /// A table in a file, and whether the file says that it is one by naming a puzzle column.
@@ -53,7 +57,7 @@ pub(in crate::read) fn candidate(
         // One column is plain lines, unless something says otherwise.
         (is_named || has_quotes || options.format != InputFormat::Auto)
             && delimiter.0 == b','
-            && data.iter().any(|row| is_board(&row[0].text) || has_quotes && is_named)
+            && data.iter().any(|row| is_board(&row[0].text) || has_quotes && header.is_some())
     } else {
         // So is a board whose cells happen to be separated by the delimiter.
         header.is_some() || width == 2 || !is_board(top.data[0].text)
@@ -72,9 +76,12 @@ pub(in crate::read) fn candidate(
     if schema.puzzle_within.is_some() && !(is_named && width > 1 || is_flagged || has_quotes) {
         return Ok(None);
     }
+    let has_line_breaks =
+        2 * top.data.iter().filter(|row| lines(row.text, Rest::None).nth(1).is_some()).count() > data.len();
+    let table = Table { delimiter, schema, header: Vec::new(), width, has_line_breaks };
     let candidate = match header {
-        Some(header) => below(header, delimiter, schema),
-        None => Candidate::new(Table { delimiter, schema, header: Vec::new() }, top.first_record(width)),
+        Some(header) => table.below(header),
+        None => Candidate::new(table, top.first_record(width)),
     };
     Ok(Some(Found { candidate, is_named }))
 }
@@ -90,14 +97,8 @@ pub(in crate::read) fn by_header_alone(
     let header = rows(delimiter, sample, rest).next()?;
     let puzzle = Place::Column(header.texts().position(is_puzzle_name)?);
     let names = header.fields.iter().map(|field| field.text.to_vec()).collect();
-    Some(below(&header, delimiter, Schema::new(notation, names, puzzle)))
-}
-
-fn below(header: &Row<'_>, delimiter: Delimiter, schema: Schema) -> Candidate {
-    Candidate::new(
-        Table { delimiter, schema, header: header.text.to_vec() },
-        header.start + header.text.len(),
-    )
+    let (schema, width) = (Schema::new(notation, names, puzzle), header.fields.len());
+    Some(Table { delimiter, schema, header: Vec::new(), width, has_line_breaks: false }.below(&header))
 }
 
 /// The header's names, and an empty one if it is a name short.
@@ -114,6 +115,43 @@ fn column_names(header: &Row<'_>, data: &[Row<'_>], width: usize) -> Vec<Vec<u8>
 }
 
 impl Table {
+    fn below(self, header: &Row<'_>) -> Candidate {
+        Candidate::new(Table { header: header.text.to_vec(), ..self }, header.start + header.text.len())
+    }
+
+    /// Where a record ends, given where its row does. Once a quote is lost or gained, the further lines
+    /// of a field would pass for rows. They are remains of the damaged one.
+    fn end_with_remains(&self, text: &[u8], mut end: usize, rest: Rest) -> Option<usize> {
+        let (mut fields, mut cells) = (Vec::new(), vec![0; self.schema.notation.shape.cells()]);
+        let outcome = self.delimiter.split(&text[..end], &mut fields);
+        if fields.len() == self.width
+            && outcome.and_then(|()| self.schema.read_puzzle(&fields, &mut cells)).is_ok()
+        {
+            return Some(end);
+        }
+        while end < MAX_RECORD {
+            let Some(length) = self.delimiter.row_end(&text[end..], rest) else {
+                return (rest != Rest::Ready).then_some(end);
+            };
+            let (row, mut fields) = (&text[end..end + length], Vec::new());
+            let has_whole_quotes = self.delimiter.split(row, &mut fields).is_ok()
+                && memchr_iter(b'"', row).count().is_multiple_of(2);
+            if fields.len() == self.width && has_whole_quotes && (self.width > 1 || row.starts_with(b"\"")) {
+                break;
+            }
+            end += length;
+        }
+        Some(end)
+    }
+
+    /// Whether a field too few or too many has shifted cells, among which an empty one is a blank.
+    fn has_shifted_cells(&self, fields: &Fields<'_>) -> bool {
+        let cells =
+            fields.known.get(self.schema.columns_of(self.schema.puzzle)).filter(|cells| cells.len() > 1);
+        fields.known.len() != self.width
+            && cells.is_some_and(|cells| cells.iter().any(|cell| trim(&cell.text).is_empty()))
+    }
+
     /// Empty rows, Markdown's rules and comments are no records, nor is the header when it comes again.
     fn is_record(&self, row: &[u8]) -> bool {
         let text = trim(row);
@@ -195,14 +233,19 @@ impl Layout for Table {
 
     fn step(&self, text: &[u8], rest: Rest, _: &mut Nesting) -> Step {
         match self.delimiter.row_end(text, rest) {
-            Some(end) if self.is_record(&text[..end]) => Step::Record(Span { start: 0, anchor: 0, end }),
-            Some(end) => Step::Skip(end),
+            Some(end) if !self.is_record(&text[..end]) => Step::Skip(end),
+            Some(end) => {
+                let end =
+                    if self.has_line_breaks { self.end_with_remains(text, end, rest) } else { Some(end) };
+                end.map_or(Step::NeedMore, |end| Step::Record(Span { start: 0, anchor: 0, end }))
+            }
             None => Step::NeedMore,
         }
     }
 
     fn cuts_at_any_line(&self, text: &[u8]) -> bool {
-        memchr(b'"', text).is_none()
+        // The empty text asks whether a file can be split at all.
+        memchr(b'"', text).is_none() && (!self.has_line_breaks || text.is_empty())
     }
 
     fn split<'a>(&self, record: &'a [u8], fields: &mut Fields<'a>) -> Result<(), Fault> {
@@ -215,6 +258,8 @@ impl Layout for Table {
         let (found, wanted) = (fields.known.len(), self.schema.names.len());
         if found != wanted && self.has_solution_for_puzzle(fields) {
             Err(Fault::FieldCount { found, wanted })
+        } else if self.has_shifted_cells(fields) {
+            Err(Fault::FieldCount { found, wanted: self.width })
         } else {
             Ok(())
         }

@@ -1,11 +1,12 @@
 //! Seeded properties of whole jobs, over every way of laying out a file.
 
-#[path = "../../tests/cli/samples.rs"]
+mod damage;
+#[path = "../../../tests/cli/samples.rs"]
 pub(crate) mod samples;
 
 use fastrand::Rng;
 
-use self::samples::{Style, entry, puzzle_lines, styles};
+use self::samples::{entry, puzzle_lines, styles};
 use super::*;
 
 /// What a job wrote and said, or why it failed.
@@ -143,57 +144,6 @@ fn workers_that_read_their_own_ranges_find_the_same_records() {
             assert_eq!(with(Some(size)), with(Some(1 << 20)), "{}, chunks of {size}", style.name);
         }
     }
-}
-
-#[test]
-fn a_damaged_record_is_malformed_and_leaves_the_others_in_place() {
-    let (mut rng, mut failures) = (Rng::with_seed(3), Vec::new());
-    for style in styles() {
-        for victim in (0..5).cycle().take(25) {
-            let mut damaged = entry(victim);
-            let givens: Vec<usize> =
-                damaged.puzzle.match_indices(char::is_numeric).map(|(at, _)| at).collect();
-            let (at, damage) =
-                (rng.choice(givens).unwrap(), rng.choice(["?", "q", "é", "55", "\x1b", ""]).unwrap());
-            damaged.puzzle.replace_range(at..=at, "?");
-            let mut records = style.records(5);
-            records[victim] = (style.record)(&damaged).replace('?', damage);
-
-            let output = convert(&style.join(&records), Format::Lines);
-            let is_read_as = |result: &str| output == puzzle_lines(5).replace(&entry(victim).puzzle, result);
-            // Where each cell has a field, an empty one is a blank.
-            if !(is_read_as("malformed")
-                || damage.is_empty() && is_read_as(&damaged.puzzle.replace('?', ".")))
-            {
-                failures.push(format!("{}, {victim}: {:?} gives {output:?}", style.name, records[victim]));
-                break;
-            }
-        }
-    }
-    assert!(failures.is_empty(), "{}", failures.join("\n"));
-}
-
-#[test]
-fn a_line_that_is_cut_short_takes_no_other_with_it() {
-    let (mut rng, mut failures) = (Rng::with_seed(4), Vec::new());
-    let is_one_line = |style: &Style| style.between.is_empty() && style.records(1)[0].lines().count() == 1;
-    for style in styles().iter().filter(|style| is_one_line(style) && style.name != "xml") {
-        for victim in (0..5).cycle().take(20) {
-            let mut records = style.records(5);
-            let length = rng.usize(40..records[victim].len());
-            records[victim].replace_range(length.., "\n");
-            // Nothing tells a solution that is left alone on its line from a full puzzle.
-            if records[victim].trim() == entry(victim).solution && style.name == "solution, puzzle" {
-                continue;
-            }
-            let (output, intact) = (convert(&style.join(&records), Format::Lines), puzzle_lines(5));
-            if output != intact && output != intact.replace(&entry(victim).puzzle, "malformed") {
-                failures.push(format!("{}, {victim}: {:?} gives {output:?}", style.name, records[victim]));
-                break;
-            }
-        }
-    }
-    assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
 #[test]
