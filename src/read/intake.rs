@@ -10,6 +10,9 @@ use crate::error::{Error, Result};
 /// How long a slow writer has to complete a chunk.
 const POLL: Duration = Duration::from_millis(20);
 
+/// After this, even a pause that is unlikely to mean it is taken for waiting.
+pub(crate) const LONG_PAUSE: Duration = Duration::from_secs(2);
+
 pub(super) struct Intake {
     pub name: String,
     pub stream: Stream,
@@ -44,6 +47,10 @@ impl Intake {
         } else {
             Rest::Ready
         })
+    }
+
+    pub fn has_paused_long(&self) -> bool {
+        self.silence >= LONG_PAUSE
     }
 
     /// A writer that has waited once will do so again.

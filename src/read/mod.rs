@@ -37,6 +37,7 @@ mod watch;
 
 pub(crate) use self::chunk::{Chunk, Cutter, Decode, Decoded, Request};
 pub(crate) use self::directory::list_files;
+pub(crate) use self::intake::LONG_PAUSE;
 #[cfg(feature = "unstable-bindings")]
 pub(crate) use self::memory::MemoryColumn;
 pub use self::memory::Records;

@@ -54,12 +54,15 @@ pub(super) struct Head<'a> {
 
 impl Head<'_> {
     pub fn judge(self, intake: &mut Intake, stop: &Cancel) -> Result<Opening> {
-        let (mut length, mut judged) = (FIRST_SAMPLE, self.answered);
+        let (mut length, mut judged) = (FIRST_SAMPLE, (self.answered, true));
         loop {
-            let rest = match intake.fill(self.text, length, stop)? {
+            let rest = intake.fill(self.text, length, stop)?;
+            let pause = (self.text.len(), intake.has_paused_long());
+            let rest = match rest {
                 _ if self.text.len() >= length => Rest::Ready,
                 Rest::None => Rest::None,
-                Rest::Paused if std::mem::replace(&mut judged, self.text.len()) < self.text.len() => {
+                Rest::Paused if pause > judged => {
+                    judged = pause;
                     Rest::Paused
                 }
                 _ => continue,
@@ -85,7 +88,11 @@ impl Head<'_> {
                     _ if !(has_enough && trial.has_long_records()) && stops_within_a_record(sample) => {
                         length > MAX_RECORD_WITH_FIELDS
                     }
-                    Rest::Paused => !self.is_single && trial.can_answer(sample),
+                    Rest::Paused => {
+                        !self.is_single
+                            && trial.can_answer(sample)
+                            && (pause.1 || trial.looks_like_a_request(self.answered == 0))
+                    }
                     Rest::Ready => has_enough || length > MAX_RECORD,
                 }
             };

@@ -13,7 +13,7 @@ use super::{Job, MAIN, Observer, Plan, Settings, Summary, Turn, Views, Work, res
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::pipeline::{self, Emit, Next, Threads};
-use crate::read::{Cutter, ReadOptions, Reader, Records, Request, list_files};
+use crate::read::{Cutter, LONG_PAUSE, ReadOptions, Reader, Records, Request, list_files};
 use crate::table::{Batch, Content, Needs, Source};
 use crate::write::{Collected, Destination, Encoding, Output, Sink, Writer};
 
@@ -151,8 +151,11 @@ impl Run<'_, '_> {
 fn patience(plan: &Plan<'_>, output: &Output, carries_fields: bool) -> Option<Duration> {
     let is_stream = *output == Output::Stdout || output.metadata().is_some_and(|output| !output.is_file());
     let shows_layout = carries_fields || plan.needs.has_own_fields();
-    (is_stream && !matches!(plan.content, Content::Alone(_)))
-        .then_some(Duration::from_secs(if shows_layout { 2 } else { 0 }))
+    (is_stream && !matches!(plan.content, Content::Alone(_))).then_some(if shows_layout {
+        LONG_PAUSE
+    } else {
+        Duration::ZERO
+    })
 }
 
 /// An output that the user has asked for.

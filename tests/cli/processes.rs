@@ -144,7 +144,7 @@ fn results_do_not_depend_on_where_a_pipe_pauses() {
             style.name
         );
     };
-    for styles in styles().chunks(12) {
+    for styles in styles().chunks(24) {
         std::thread::scope(|scope| {
             for (style, arguments) in styles.iter().flat_map(|style| [(style, "solve"), (style, "verify")]) {
                 scope.spawn(move || check(style, arguments));

@@ -187,6 +187,14 @@ impl Trial {
         !name.starts_with(text::NAME) && (self.puzzles() > 0 || self.damaged > 0 && has_long_word())
     }
 
+    /// A program that waits for answers seldom starts with a title, or writes what is nothing like a puzzle.
+    pub fn looks_like_a_request(&self, is_first: bool) -> bool {
+        let has_title = self.candidate.preamble > 0 && !self.candidate.layout.is_table();
+        let ends_in_other_text =
+            self.malformed() > self.damaged && self.boards.last().is_some_and(Option::is_none);
+        !(is_first && has_title || ends_in_other_text)
+    }
+
     /// The earlier of the two, unless the later is clearly better.
     pub(super) fn or_better(self, later: Trial) -> Trial {
         let merit = |trial: &Trial| trial.intact_share + trial.lawful_share;
