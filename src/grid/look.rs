@@ -26,7 +26,11 @@ impl Look {
         } else if text.len() <= notation.longest_word() || text.len() > Notation::LONGEST_BOARD {
             Look::Other
         } else if notation.read(text, cells).is_ok() {
-            if has_blank(cells) { Look::Open } else { Look::Full }
+            match has_blank(cells) {
+                true if is_mask(notation.shape, cells) => Look::Other,
+                true => Look::Open,
+                false => Look::Full,
+            }
         } else if read_marks(notation, text).is_some() {
             Look::Open
         } else if notation.is_mostly_cells(text, 2 * cells.len() / 5)
@@ -110,6 +114,11 @@ pub(crate) fn merit(shape: Shape, cells: &[u8]) -> (bool, usize) {
 pub(crate) fn has_blank(cells: &[u8]) -> bool {
     let (runs, rest) = cells.as_chunks::<16>();
     runs.iter().any(|run| run.iter().fold(false, |found, &cell| found | (cell == 0))) || rest.contains(&0)
+}
+
+/// Ones and zeros, which tell the given cells from the others.
+pub(super) fn is_mask(shape: Shape, cells: &[u8]) -> bool {
+    cells.iter().all(|&cell| cell <= 1) && cells.iter().filter(|&&cell| cell == 1).count() > shape.side()
 }
 
 /// A title between dashes or stars, which could be blanks too.

@@ -19,7 +19,8 @@ pub(super) fn separator_length(text: &[u8]) -> usize {
         [b' ' | b'\t' | b'\r' | b'\n' | b',' | b';' | b':' | b'|' | b'!' | b'/' | b'+' | b'&', ..] => 1,
         [b'[' | b']' | b'(' | b')' | b'{' | b'}' | b'"' | b'\'', ..] => 1,
         [b'\\', ..] => escape_length(text),
-        // A no-break space, and the box-drawing characters.
+        // Other spaces, the commas of Chinese and Japanese, and the box-drawing characters.
+        [0xE2, 0x80, 0x80..=0x8A | 0xAF, ..] | [0xE3, 0x80, 0x80 | 0x81, ..] | [0xEF, 0xBC, 0x8C, ..] => 3,
         [0xC2, 0xA0, ..] => 2,
         [0xE2, 0x94 | 0x95, _, ..] => 3,
         _ => 0,
@@ -183,7 +184,7 @@ impl Notation {
     }
 
     fn check_list(self, text: &[u8], wanted: usize) -> Result<(), Flaw> {
-        match text.contains(&b'[') && self.has_stray_empty_field(text, wanted) {
+        match text.iter().any(|byte| b"[({".contains(byte)) && self.has_stray_empty_field(text, wanted) {
             true => Err(Flaw::Length { found: tokens(text).count(), wanted }),
             false => Ok(()),
         }
@@ -237,6 +238,12 @@ impl Notation {
         if count == wanted {
             return self.read_words(words, cells);
         }
+        // A comma after the closing bracket ends no field of the row.
+        let text = text
+            .iter()
+            .rposition(|byte| b"])}".contains(byte))
+            .filter(|&at| tokens(&text[at..]).next().is_none())
+            .map_or(text, |at| &text[..at]);
         if let Some(fields) =
             FIELD_DELIMITERS.iter().find_map(|&delimiter| as_fields(text, delimiter, wanted))
         {
@@ -303,7 +310,13 @@ impl Notation {
             {
                 number
             }
-            _ => return matches!(word, b"null" | b"None" | b"nan" | b"NaN" | b"NA").then_some(0),
+            _ => {
+                return matches!(
+                    word,
+                    b"null" | b"NULL" | b"nil" | b"None" | b"Nothing" | b"nan" | b"NaN" | b"NA"
+                )
+                .then_some(0);
+            }
         };
         let digit = str::from_utf8(number).ok()?.parse::<i16>().ok()? - i16::from(self.offset);
         // Without an offset, a dash before a zero is two blanks.
@@ -332,13 +345,17 @@ impl Flaw {
     }
 }
 
-/// `5` for `5.`, `5.0` and the `5.000000000000000000e+00` of NumPy's `savetxt`.
+/// `5` for `5.`, `5.0`, a spreadsheet's `5E+00` and the `5.000000000000000000e+00` of NumPy's `savetxt`.
 fn without_zero_fraction(word: &[u8]) -> &[u8] {
-    let mantissa = word.strip_suffix(b"0e+00").unwrap_or(word);
-    match mantissa.iter().rposition(|&byte| byte != b'0') {
-        Some(point @ 1..) if mantissa[point] == b'.' => {
-            let is_number = mantissa[point - 1].is_ascii_digit();
-            if is_number || mantissa.len() - point <= 2 { &word[..point] } else { word }
+    let word = match word {
+        [mantissa @ .., b'e' | b'E', b'+', b'0', b'0'] if !mantissa.is_empty() => mantissa,
+        _ => word,
+    };
+    match word.iter().rposition(|&byte| byte != b'0') {
+        Some(point @ 1..)
+            if word[point] == b'.' && (word[point - 1].is_ascii_digit() || word.len() - point <= 2) =>
+        {
+            &word[..point]
         }
         _ => word,
     }

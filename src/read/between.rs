@@ -66,8 +66,9 @@ impl Iterator for Uncommented<'_> {
                 let lead = &lead[lead.iter().take_while(|byte| b" \t,;".contains(byte)).count()..];
                 // `#12` is a number, and `#define` is code.
                 let is_label = matches!(lead, [b'#', next, ..] if next.is_ascii_alphanumeric());
-                *is_commented =
-                    !is_label && (matches!(lead, [b'#', ..] | [b'/', b'/', ..]) || is_code_comment(lead));
+                *is_commented = !is_label
+                    && (matches!(lead, [b'#', ..] | [b'/', b'/', ..]) || is_code_comment(lead))
+                    && !lead.windows(2).any(|two| two == b"*/");
                 let line = is_commented.then(|| line_at(text, before.len(), Rest::None)).flatten();
                 *end = line.map_or(0, |line| line.end);
             }

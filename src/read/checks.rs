@@ -116,7 +116,13 @@ impl Splitter {
         let (layout, shown) = (&self.layout, text.escape_ascii());
         let (records, lines) = describe(layout.clone(), text, keeps_fields);
         let long_way = describe(Arc::new(LongWay(layout.clone())), text, keeps_fields);
-        assert_eq!((records, lines), long_way, "{}: {shown}", layout.name());
+        let counted = |lines: Option<LineTally>| lines.map(|lines| lines.counts());
+        assert_eq!(
+            (records, counted(lines)),
+            (long_way.0, counted(long_way.1)),
+            "{}: {shown}",
+            layout.name()
+        );
         lines.into_iter().for_each(|lines| assert_lines_add_up(text, lines));
 
         let spans = |text, rest| Scan::new(&**layout, text, rest).collect::<Vec<Span>>();

@@ -32,3 +32,9 @@ fn damaged_files_are_accounted_for_under_any_flags() {
         }
     }
 }
+
+#[test]
+fn a_first_block_may_lack_the_title_that_the_others_have() {
+    let file = styles().into_iter().find(|style| style.name == "euler").unwrap().file(3);
+    Splitter::of(file.as_bytes()).check(file.trim_start_matches("Grid 01\n").as_bytes(), 100, true);
+}

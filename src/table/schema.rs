@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{FieldList, Kind, Pick, RecordFields, Value, Within};
-use crate::escape::{decode, printable, trim};
+use crate::escape::{decode, excerpt, printable, trim};
 use crate::grid::{Board, Flaw, Found, Notation, Pencilmarks, Problem, Shape, read_marks};
 
 /// Why a record holds no board.
@@ -19,6 +19,8 @@ pub(crate) enum Fault {
     NoPuzzle(String),
     #[error("{0}; if it is a {1} board, --size any reads it")]
     OtherSize(Box<Fault>, Shape),
+    #[error("it is {0}, which is no board")]
+    Words(String),
     #[error("it is null")]
     Null,
     #[error("a quote opens on this line and is never closed properly")]
@@ -157,7 +159,12 @@ impl Schema {
         match value.kind {
             Kind::Digits => Ok(self.notation.shape.copy_digits(value.text, cells)?),
             _ if value.is_null() => Err(Fault::Null),
-            _ => Ok(self.notation.read(value.text, cells)?),
+            _ => self.notation.read(value.text, cells).map_err(|flaw| match flaw {
+                Flaw::Symbol { cell: 1, .. } if !self.notation.is_mostly_cells(value.text, 1) => {
+                    Fault::Words(excerpt(trim(value.text)))
+                }
+                flaw => flaw.into(),
+            }),
         }
     }
 

@@ -159,6 +159,13 @@ fn a_full_board_is_not_the_puzzle_beside_one_with_blanks() {
         let counted = run("convert", &file);
         assert!(counted.status == Some(0) && counted.stdout.contains('.'), "{file}: {counted:?}");
     }
+    let attempt = format!("{}{}", &SOLUTION[..40], &PUZZLE[40..]);
+    run("convert", format!(r#"{{"prompt":"Solve {PUZZLE} now","rejected":"{attempt}"}}"#))
+        .gives(0, &puzzle_lines(1));
+    let mask = spaced(&zeros(PUZZLE).replace(|cell| cell != '0', "1"), ",");
+    run("convert", format!(r#"{{"solution":"{SOLUTION}","mask":[{mask}]}}"#))
+        .gives(0, &solution_lines(1))
+        .says("no board with blanks");
     run("solve", format!(r#"{{"input":"a6b8c7d1_6c2a","ideal":"{SOLUTION}"}}"#))
         .says(r#"no board with blanks was found, so the full boards in "ideal" are read as the puzzles"#);
 }

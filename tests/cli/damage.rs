@@ -210,3 +210,40 @@ fn the_summary_accounts_for_every_line() {
     });
     assert_eq!(read.sum::<u64>(), 10);
 }
+
+#[test]
+fn a_solution_does_not_stand_in_for_the_only_puzzle() {
+    let short = &PUZZLE[1..];
+    let mut cases = Cases::default();
+    for file in [
+        format!(
+            r#"{{"messages":[{{"role":"user","content":"Do {short} now"}},{{"role":"assistant","content":"{SOLUTION}"}}]}}"#
+        ),
+        format!("INSERT INTO t VALUES\n('{short}', '{SOLUTION}');\nCOMMIT;\n"),
+        format!(
+            "a = [{}]\nb = '{SOLUTION}'\n",
+            rows(PUZZLE, ",\n", |row| format!("[{}]", spaced(row, ", ").replace('.', "e")))
+        ),
+    ] {
+        cases.check(&file, run("convert", &file), 1, "malformed\n");
+    }
+    cases.finish();
+    run("convert", format!(r#"{{"p0":"{PUZZLE}","p1":"{short}"}}"#))
+        .gives(1, &format!("{PUZZLE}\nmalformed\n"));
+}
+
+#[test]
+fn what_a_spreadsheet_adds_round_the_boards_is_passed_over_or_named() {
+    let (sheet, empty) = (rows(PUZZLE, "\n", |row| spaced(&zeros(row), ",")), ",,,,,,,,\n");
+    run("convert", format!("Report,,,,,,,,\n{empty}{sheet}\n\n{sheet}\n{empty}{empty}"))
+        .gives(0, &puzzle_lines(1).repeat(2));
+    run("convert", format!("puzzle,clues\n{PUZZLE},27\nTotal,27\n"))
+        .says(r#"in:3: malformed: it is "Total", which is no board"#);
+
+    let mut names: Vec<String> = (0..81).map(|at| format!("c{at}")).collect();
+    let cells = spaced(&zeros(PUZZLE), ",").replacen('4', "4E+00", 1);
+    run("convert", format!("{}\n{}\n{cells}\n", names.join(","), ["-"; 81].join(",")))
+        .gives(0, &puzzle_lines(1));
+    names.sort();
+    run("convert", format!("{}\n{cells}\n", names.join(","))).says(r#"though "c2" comes after "c19""#);
+}

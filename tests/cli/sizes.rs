@@ -168,3 +168,11 @@ fn tokenised_cells_need_their_offset() {
     }
     run("solve --cell-offset 101", PUZZLE).fails("from -100 to 100");
 }
+
+#[test]
+fn free_text_does_not_pass_over_another_size_in_silence() {
+    let file = format!("small = '{}'\nlarge = '{PUZZLE}'\nprint(small)\n", board(2, 2, SYMBOLS).0);
+    run("convert --input-format text", file)
+        .gives(0, &puzzle_lines(1))
+        .says("warning: it also holds a 4x4 board");
+}

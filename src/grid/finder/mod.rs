@@ -6,20 +6,26 @@
 //!
 //! No piece is looked at more than a few boards ahead, so time grows with the text and no faster.
 
+mod gap;
+mod markup;
 mod pieces;
 mod problem;
 mod row;
 #[cfg(test)]
 mod tests;
+mod tokens;
 
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use self::pieces::{Gap, Piece, Pieces};
+use self::gap::Gap;
+use self::markup::plain;
+use self::pieces::{Piece, Pieces};
 pub(crate) use self::problem::{Problem, keeps_most_givens};
+use super::look::is_mask;
 use super::marks::read_lists;
 use super::text::tokens;
-use super::{Flaw, Look, Notation, Pencilmarks, givens_of, has_blank, read_marks};
+use super::{Flaw, Look, Notation, Pencilmarks, find_clash, givens_of, has_blank, read_marks};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Board {
@@ -35,6 +41,11 @@ impl Board {
             Ok(()) => Ok(Board { cells, marks: None }),
             Err(flaw) => read_marks(notation, text).map(Board::of_marks).ok_or(flaw),
         }
+    }
+
+    /// The same for cells that may have markup round them.
+    fn read_plainly(notation: Notation, text: &[u8]) -> Result<Board, Flaw> {
+        Board::read(notation, text).or_else(|flaw| Board::read(notation, &plain(text)).map_err(|_| flaw))
     }
 
     pub fn of_marks(marks: Pencilmarks) -> Board {
@@ -173,7 +184,7 @@ impl<'a> Finder<'a> {
         let text = &self.text[span.clone()];
         let could_be_all =
             text.len() + 1 >= shape.cells() && !self.notation.has_stray_empty_field(text, shape.cells());
-        let alone = could_be_all.then(|| Board::read(self.notation, text));
+        let alone = could_be_all.then(|| Board::read_plainly(self.notation, text));
         if let Some(Ok(board)) = alone {
             return Some(Assembly { end, widest_gap, board, is_of_rows: false });
         }
@@ -185,8 +196,13 @@ impl<'a> Finder<'a> {
         }
         // As many pieces as rows are rows, and of uneven length they would shift each other's cells.
         (cells == shape.cells() && end - first != shape.side()).then_some(())?;
-        let board = Board::read(self.notation, &self.text[span.start..self.ahead[end - 1].span.end]).ok()?;
-        Some(Assembly { end, widest_gap, board, is_of_rows: false })
+        let board =
+            Board::read_plainly(self.notation, &self.text[span.start..self.ahead[end - 1].span.end]).ok()?;
+        // Lines of whole rows may be those of boards that stand side by side.
+        let has_whole_rows =
+            self.ahead.range(first..end).all(|piece| piece.cells.is_multiple_of(shape.side()));
+        let is_mixed_up = has_whole_rows && find_clash(shape, &board.cells).is_some();
+        (!is_mixed_up).then_some(Assembly { end, widest_gap, board, is_of_rows: false })
     }
 
     /// Whether no piece after a board could as well be part of it.
@@ -207,7 +223,9 @@ impl<'a> Finder<'a> {
     fn assemble(&mut self) -> Option<Assembly> {
         let gap = self.ahead[0].gap;
         if let Some(rows) = self.rows_from(0) {
-            let starts_here = !self.has_loose_row || self.since_leftovers + gap > rows.widest_gap;
+            let lack_no_row = self.leftovers.cells.len() == self.notation.shape.side();
+            let starts_here =
+                !self.has_loose_row || lack_no_row || self.since_leftovers + gap > rows.widest_gap;
             return (starts_here && self.is_complete(&rows)).then_some(rows);
         }
         let before = if self.follows_board { Gap::WIDE } else { gap };
@@ -244,7 +262,7 @@ impl<'a> Finder<'a> {
         let is_heading = piece.row.is_some_and(|row| row.could_be_heading())
             && (gap.is_wide || self.leftovers.total < shape.side());
         self.since_leftovers = Gap::default();
-        self.has_loose_row = is_row && !is_heading;
+        self.has_loose_row = is_row && !is_heading && !piece.is_other_unit;
         let Leftovers { total, widest_gap, .. } = self.leftovers;
         let is_long = 2 * piece.cells.min(total) > shape.cells() - shape.side() && gap.has_line_end();
         let is_another = 3 * total >= 2 * shape.cells() && gap > widest_gap
@@ -296,7 +314,8 @@ impl Iterator for Finder<'_> {
             if self.piece(0).is_none() {
                 return self.damaged();
             }
-            let assembly = self.assemble();
+            let shape = self.notation.shape;
+            let assembly = self.assemble().filter(|assembly| !is_mask(shape, &assembly.board.cells));
             // What is left over before a board comes first. The board is then put together again.
             let damaged = if assembly.is_some() { self.damaged() } else { self.leave_over() };
             match (damaged, assembly) {

@@ -1,7 +1,10 @@
 //! One row of a board in free text.
 
+use std::borrow::Cow;
+
 use smallvec::SmallVec;
 
+use super::markup::plain;
 use crate::escape::decode;
 use crate::grid::marks::read_candidates;
 use crate::grid::text::tokens;
@@ -18,6 +21,14 @@ pub(super) struct Row {
 
 impl Row {
     pub fn read(notation: Notation, text: &[u8]) -> Option<Row> {
+        let row = Row::read_as_it_is(notation, text);
+        match row.as_ref().is_none_or(Row::has_label).then(|| plain(text)) {
+            Some(Cow::Owned(plain)) => Row::read_as_it_is(notation, &plain).or(row),
+            _ => row,
+        }
+    }
+
+    fn read_as_it_is(notation: Notation, text: &[u8]) -> Option<Row> {
         let side = notation.shape.side();
         let read = |text| {
             let cells = notation.read_row(text).ok().filter(|_| !notation.has_stray_empty_field(text, side));
@@ -37,6 +48,10 @@ impl Row {
         Some(Row { cells: Some(read(rest)?), label: Some(label) })
     }
 
+    pub fn has_label(&self) -> bool {
+        self.label.is_some()
+    }
+
     /// Whether the labels of two rows fit, if they have any. Else one of them has a cell too many.
     pub fn can_follow(&self, above: &Row) -> bool {
         match (above.label, self.label) {
@@ -52,12 +67,13 @@ impl Row {
     }
 }
 
-/// Reads a row in which spaces are the blanks. Its bars must frame parts of one width, and a
+/// Reads a row in which spaces are the blanks. Its bars or quotes must frame parts of one width, and a
 /// cell's place in its part tells its column.
 fn read_aligned(notation: Notation, text: &[u8]) -> Option<Cells> {
-    const BARS: [char; 5] = ['|', '!', '│', '┃', '║'];
+    const BARS: [char; 6] = ['|', '!', '"', '│', '┃', '║'];
     let (text, side) = (decode(text), notation.shape.side());
-    let parts: Vec<&str> = text.trim().strip_prefix(BARS)?.strip_suffix(BARS)?.split(BARS).collect();
+    let parts: Vec<&str> =
+        text.trim_matches([' ', ',']).strip_prefix(BARS)?.strip_suffix(BARS)?.split(BARS).collect();
     let (width, columns) = (parts[0].len(), side / parts.len());
     if columns * parts.len() != side || width < columns || parts.iter().any(|part| part.len() != width) {
         return None;

@@ -29,7 +29,26 @@ fn writings(board: &str) -> Vec<String> {
     vec![
         format!("Solve this 9x9 puzzle, with 0 for a blank: {zeros}. Give 81 digits."),
         format!("Can you solve {board}? Use 1-9."),
+        format!("Solve this puzzle: {board}. Reply with digits."),
         format!("**{zeros}**"),
+        format!("Try {} now", board.replace('.', "·")),
+        rows(board, "，", |number, row| format!("第{number}行：{}\n", row.replace('.', "□"))),
+        rows(board, " ", |number, row| {
+            format!("- **Row {number}:** {}\n", row.replace('4', "**4**").replace('7', "(7)"))
+        }),
+        rows(&zeros, " & ", |_, row| {
+            row.replace('4', "\\mathbf{4}").replace('7', "{\\color{red}7}") + " \\\\\n"
+        }),
+        rows(board, "</td><td>", |_, row| format!("<tr><td>{}</td></tr>\n", row.replace('.', ""))),
+        format!("A = [{}]", rows(board, " ", |_, row| row.replace('.', "NaN") + "; ...\n")),
+        format!("p = [{}]", rows(board, "", |_, row| format!("\"{}\",\n", row.replace('.', " ")))),
+        format!(
+            "p = [{}]",
+            rows(board, ",", |_, row| format!(
+                "[{}],\n",
+                row.replace('.', "None").replace('4', "Some(4)").replace('7', "7u8")
+            ))
+        ),
         format!("<answer>{}</answer>", board.replace('.', "?")),
         rows(board, " ", |_, row| format!("{row}\n")),
         rows(board, " ", |number, row| format!("{row}\r\n{}", rule(number, "\r\n"))),
@@ -115,6 +134,8 @@ fn numbers_in_prose_and_tables_of_bits_are_no_boards() {
     let steps =
         "The missing digits are 1, 2, 3, 5, 8 and 9, so that r3c4 has to be 5 (see above).\n".repeat(30);
     assert!(boards(&steps).is_empty());
+    assert!(boards(&format!("Title\n{0}\n/{1}/", "-".repeat(81), "*".repeat(81))).is_empty());
+    assert!(boards(&rows(&"011".repeat(27), ",", |_, row| format!("[{row}],\n"))).is_empty());
     assert!(boards(&"0, 1, 1, 0, 1, 0, 1,\n".repeat(30)).is_empty());
     assert!(boards(&rows(SOLUTION, " ", |number, row| format!("Column {number}: {row}\n"))).is_empty());
 }
@@ -144,4 +165,24 @@ fn the_puzzle_of_a_chat_is_the_last_one_posed_and_its_answer_the_last_complete_b
     );
     assert_eq!(answer(&format!("I got to {step} from {PUZZLE}")), Some(cells(&step)));
     assert_eq!(answer(&format!("I cannot solve {PUZZLE}")), None);
+}
+
+#[test]
+fn a_check_of_the_answer_is_not_the_answer() {
+    let grid = |board: &str, label: &str| rows(board, " ", |_, row| format!("{label}{row}\n"));
+    let listed =
+        |cell: fn(usize) -> usize| (0..81).map(|at| &SOLUTION[cell(at)..=cell(at)]).collect::<String>();
+    let columns = listed(|at| at % 9 * 9 + at / 9);
+    let boxes = listed(|at| (at / 27 * 3 + at % 9 / 3) * 9 + at / 9 % 3 * 3 + at % 3);
+    for check in [columns, boxes, "123456789".repeat(9)] {
+        let text = format!("{}\nLet me make sure of that now:\n{}", grid(SOLUTION, ""), grid(&check, "- "));
+        let answer = Problem::answer_to(&[0; 81], Notation::default(), text.as_bytes());
+        assert_eq!(Notation::default().to_text(&answer.unwrap()), SOLUTION);
+    }
+}
+
+#[test]
+fn boards_side_by_side_are_not_mixed_up() {
+    let found = boards(&rows(PUZZLE, "", |_, row| format!("{row}  {row}  {row}\n")));
+    assert!(!found.is_empty() && found.iter().all(|cause| cause.starts_with("it has")), "{found:?}");
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use serde_json::value::RawValue;
 
 use super::names::is_variant_name;
-use crate::grid::{Look, Notation, Problem};
+use crate::grid::{Board, Look, Notation, Problem};
 use crate::read::fields::Field;
 use crate::read::line::trim;
 use crate::table::{FieldList, Path};
@@ -33,8 +33,8 @@ pub(super) struct Census {
     /// Fields with a puzzle among other text, intact or not, and fields with a solution there.
     pub prompts: usize,
     pub answers: usize,
-    /// The first of those puzzles, and whether some text has several.
-    pub first_prompt: Option<Vec<u8>>,
+    /// Its first board with blanks, bare or in a text, and whether some text has several.
+    pub first_puzzle: Option<Vec<u8>>,
     pub has_examples: bool,
     /// Its name is that of a variant's rules, and some row has any.
     pub has_variant: bool,
@@ -76,8 +76,13 @@ impl Census {
                 text != UNSEEN && !NO_RULES.iter().any(|none| word.eq_ignore_ascii_case(none.as_bytes()));
             return;
         }
+        self.has_variant |= self.name.eq_ignore_ascii_case(b"rules")
+            && text.split(|byte| !byte.is_ascii_alphabetic()).any(is_variant_name);
         let is_objects = text.starts_with(b"[") && text[1..].trim_ascii_start().starts_with(b"{");
         let look = if is_objects { Look::Other } else { Look::of(notation, text) };
+        if look == Look::Open && self.first_puzzle.is_none() {
+            self.first_puzzle = Board::read(notation, text).ok().map(|board| board.cells);
+        }
         match if look.is_board() { look } else { self.add_prose(notation, text, look) } {
             Look::Open => self.open += 1,
             Look::Full => self.full += 1,
@@ -92,13 +97,15 @@ impl Census {
             return look;
         }
         let Problem { puzzle, solution, follows_another } = Problem::in_text(notation, text);
-        let is_answered = solution.is_some_and(|solution| solution.look() == Look::Full);
+        let is_answered = solution.is_some_and(|solution| {
+            solution.look() == Look::Full || solution.board.is_err() && puzzle.is_some()
+        });
         let is_prompt = puzzle.as_ref().is_some_and(|puzzle| puzzle.board.is_ok() || look == Look::Other);
         self.prompts += usize::from(is_prompt);
         self.answers += usize::from(is_answered);
         self.has_examples |= follows_another;
-        self.first_prompt =
-            self.first_prompt.take().or(puzzle.and_then(|puzzle| Some(puzzle.board.ok()?.cells)));
+        self.first_puzzle =
+            self.first_puzzle.take().or(puzzle.and_then(|puzzle| Some(puzzle.board.ok()?.cells)));
         if is_prompt || is_answered { Look::Other } else { look }
     }
 }

@@ -5,6 +5,7 @@ mod names;
 mod runs;
 mod warnings;
 
+#[cfg(feature = "parquet")]
 pub(super) use self::census::UNSEEN;
 use self::census::{Census, Table};
 use self::names::{PUZZLE_NAMES, SOLUTION_NAMES, SURE_PUZZLE_NAMES, mentions_puzzles, rank};
@@ -12,7 +13,7 @@ pub(super) use self::names::{is_puzzle_name, is_solution_name};
 use super::ReadOptions;
 use super::fields::Field;
 use crate::escape::excerpt;
-use crate::grid::Notation;
+use crate::grid::{Notation, keeps_most_givens};
 use crate::table::{Path, Pick, Place, Schema, Within};
 
 /// A file's first records, and the names of its columns if it has any.
@@ -189,8 +190,9 @@ impl Choice<'_> {
                 .collect()
         };
         let open = self.columns(|census| census.holds_boards() && census.open > 0);
-        let intact = not_solutions(&open);
         let prompts = self.columns(|census| census.is_prose() && census.prompts > 0);
+        let mut intact = not_solutions(&open);
+        intact.retain(|&column| !prompts.iter().any(|&prompt| self.is_attempt_at(column, prompt)));
         first_with_any([
             self.best_named(&not_solutions(&some_boards), PUZZLE_NAMES),
             intact.iter().copied().filter(|&column| mentions_puzzles(&self.census[column].name)).collect(),
@@ -210,9 +212,17 @@ impl Choice<'_> {
         ])
     }
 
+    /// Whether a column holds the puzzle of another, partly filled in.
+    fn is_attempt_at(&self, column: usize, other: usize) -> bool {
+        let blanks = |board: &[u8]| board.iter().filter(|&&cell| cell == 0).count();
+        let boards = self.census[column].first_puzzle.as_ref().zip(self.census[other].first_puzzle.as_ref());
+        boards
+            .is_some_and(|(board, puzzle)| blanks(board) < blanks(puzzle) && keeps_most_givens(puzzle, board))
+    }
+
     /// Datasets often give one prompt in several forms.
     fn one_if_alike(&self, mut prompts: Vec<usize>) -> Vec<usize> {
-        prompts.dedup_by_key(|column| self.census[*column].first_prompt.clone());
+        prompts.dedup_by_key(|column| self.census[*column].first_puzzle.clone());
         prompts
     }
 

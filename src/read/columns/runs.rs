@@ -60,6 +60,22 @@ impl Choice<'_> {
         run
     }
 
+    /// A warning, if the numbers in the names of a run do not ascend, as when they were sorted as text.
+    pub(super) fn disorder(&self, start: usize) -> Option<String> {
+        let numbers = |at: usize| -> Vec<u64> {
+            let digits = self.census[at].name.split(|byte| !byte.is_ascii_digit());
+            digits.filter_map(|digits| str::from_utf8(digits).ok()?.parse().ok()).collect()
+        };
+        let at = (start + 1..start + self.cells())
+            .find(|&at| numbers(at) < numbers(at - 1))
+            .filter(|_| self.has_one_stem(start))?;
+        Some(format!(
+            "its cells are read in the order of their columns, though {} comes after {}",
+            self.list(&[at]),
+            self.list(&[at - 1])
+        ))
+    }
+
     /// Whether the names of a run differ only in their numbers, like `r1c1` to `r9c9`.
     fn has_one_stem(&self, start: usize) -> bool {
         let stem =

@@ -15,7 +15,13 @@ impl Choice<'_> {
                 self.list(&variants)
             ));
         }
-        let Place::Column(at) = puzzle else { return warnings };
+        let at = match puzzle {
+            Place::Column(at) => at,
+            Place::Run(start) => {
+                warnings.extend(self.disorder(start));
+                return warnings;
+            }
+        };
         let (census, name) = (&self.census[at], self.list(&[at]));
         if census.is_prose() && census.has_examples {
             warnings.push(format!("some texts in {name} hold several puzzles, of which the last is read"));

@@ -101,10 +101,9 @@ impl Detector<'_> {
         let is_sure = |document: &Trial| {
             let (meant, others) =
                 (document.puzzles() + document.damaged, document.malformed() - document.damaged);
-            if document.has_fields() {
-                document.puzzles() > 0 || meant > others
-            } else {
-                document.puzzles() > others / 4
+            match document.has_fields() {
+                true => meant > others || document.puzzles() > 0 && document.has_columns(),
+                false => document.puzzles() >= others.max(1),
             }
         };
         let strict = match self.document()? {
@@ -121,6 +120,9 @@ impl Detector<'_> {
         let is_better = match &strict {
             Err(_) => code.is_some() && text.lawful > 0,
             Ok(strict) if !strict.is_plausible() => text.is_plausible(),
+            Ok(strict) if strict.puzzles() == 0 && code.is_some() && !strict.is_declared => {
+                text.is_plausible()
+            }
             Ok(strict) => text.lawful > 0 && is_better_as_text(strict, &text, code),
         };
         if is_better { Ok(text) } else { strict }
@@ -268,13 +270,11 @@ impl Detector<'_> {
                 break;
             }
         }
-        let merit = |trial: &Trial| {
-            (
-                trial.has_blanks(),
-                trial.is_plausible() && trial.has_fields(),
-                trial.puzzles() > 0,
-                if trial.puzzles() > 0 { 0 } else { trial.damaged },
-            )
+        // Damaged puzzles come before the solutions that lie deeper in their records.
+        let merit = |trial: &Trial| match trial.is_plausible() && trial.has_fields() {
+            true => (trial.has_blanks(), 2, 0),
+            false if trial.puzzles() > 0 => (trial.has_blanks(), 1, 0),
+            false => (false, 0, trial.damaged),
         };
         match (doubt, first_best(others, merit)) {
             (Some(doubt), best) if best.as_ref().is_none_or(|best| best.puzzles() == 0) => Err(doubt),
@@ -294,7 +294,9 @@ fn is_better_as_text(strict: &Trial, text: &Trial, code: Option<usize>) -> bool 
     match code {
         // What opens above the first record closes below the last, perhaps beyond the sample.
         Some(code) => {
-            code < preamble || strict.malformed() > strict.damaged || text.lawful_open > strict.lawful_open
+            code < preamble
+                || strict.malformed() + text.malformed() > 0
+                || text.lawful_open > strict.lawful_open
         }
         None if is_named_table && strict.puzzles() > 0 || strict.is_broken => false,
         // A stray line among the puzzles is a malformed record. Many are the prose round them.

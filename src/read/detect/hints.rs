@@ -1,8 +1,9 @@
-//! Recognising a file that needs a flag: one for tokenised cells, or for boxes of another shape.
+//! Recognising a file that needs a flag: one for tokenised cells, other boxes or other sizes.
 
 use super::Trial;
-use crate::grid::{Shape, find_clash};
+use crate::grid::{Found, Notation, Shape, find_clash, merit};
 use crate::read::ReadOptions;
+use crate::read::between::Uncommented;
 use crate::read::line::words;
 
 /// What tokenisers add: they keep 0 for padding and perhaps 1 for an end, or count from 0 with -1 for a blank.
@@ -56,5 +57,22 @@ pub(super) fn other_boxes<C>(trial: &Trial<C>) -> Option<String> {
         [shape, other].map(|shape| format!("{}x{}", shape.box_rows(), shape.box_columns()));
     Some(format!(
         "its givens clash in boxes of {assumed} cells, which are assumed, but not with --size {other}"
+    ))
+}
+
+/// A warning, if a text has puzzles of another size apart from the boards in this notation.
+pub(super) fn other_sizes_in(notation: Notation, text: &[u8]) -> Option<String> {
+    let own: Vec<Found> = Uncommented::new(notation, text).filter(|found| found.board.is_ok()).collect();
+    let is_apart = |found: &Found| {
+        own.iter().all(|own| own.span.end <= found.span.start || found.span.end <= own.span.start)
+    };
+    let has_puzzle = |other: &Notation| {
+        let mut boards = Uncommented::new(*other, text).filter(is_apart).filter_map(|found| found.board.ok());
+        boards.any(|board| merit(other.shape, &board.cells) >= (true, other.shape.side()))
+    };
+    let shape = notation.other_sizes().find(has_puzzle)?.shape;
+    Some(format!(
+        "it also holds a {shape} board, and only {} ones are read; --size any reads all",
+        notation.shape
     ))
 }

@@ -8,10 +8,10 @@ mod trial;
 
 use self::detector::Detector;
 pub(super) use self::detector::stops_within_a_record;
-use self::hints::{check_offset, other_boxes};
+use self::hints::{check_offset, other_boxes, other_sizes_in};
 pub(super) use self::trial::Trial;
 use super::fields::Field;
-use super::layout::{any_size, single};
+use super::layout::{any_size, blocks, single};
 use super::line::Rest;
 use super::{InputFormat, ReadOptions};
 use crate::grid::{Notation, Shape};
@@ -30,6 +30,12 @@ pub(super) fn detect(sample: &[u8], rest: Rest, options: &ReadOptions) -> Result
     trial.is_declared |= !matches!(options.format, InputFormat::Auto | InputFormat::Text);
     if options.any_size {
         trial.candidate = any_size::widen(trial.candidate, sample, rest);
+    } else if trial.is_free_text()
+        || trial.candidate.layout.name() == blocks::NAME && trial.intact_share < 0.9
+    {
+        // These pass over what is not of their size.
+        trial.warning =
+            other_sizes_in(trial.candidate.layout.schema().notation, &sample[..sample.len().min(GLANCE)]);
     }
     Ok(trial)
 }

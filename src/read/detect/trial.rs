@@ -34,6 +34,8 @@ pub(in crate::read) struct Trial<C = Candidate> {
     pub(super) first_end: usize,
     /// The file or a flag says that this is its layout, so it holds even without a puzzle.
     pub(super) is_declared: bool,
+    /// About what it passes over.
+    pub(super) warning: Option<String>,
 }
 
 impl Trial<Schema> {
@@ -66,6 +68,7 @@ impl<C> Trial<C> {
             is_broken: false,
             first_end: 0,
             is_declared: false,
+            warning: None,
         }
     }
 
@@ -112,9 +115,9 @@ impl<C> Trial<C> {
         self.boards.len() - self.puzzles()
     }
 
-    /// Whether the sample has anything that was meant as a puzzle.
+    /// Whether the sample has a puzzle, or records that were at least meant as puzzles.
     pub fn is_plausible(&self) -> bool {
-        self.puzzles() > 0 || self.damaged > 0
+        self.puzzles() > 0 || 4 * self.damaged > self.malformed()
     }
 }
 
@@ -139,6 +142,9 @@ impl Trial {
         let seen = if trial.boards.len() == TRIAL_RECORDS { scan.at } else { text.len() } + preamble;
         trial.intact_share = intact_bytes as f64 / seen.max(1) as f64;
         trial.lawful_share = lawful_bytes as f64 / seen.max(1) as f64;
+        if trial.is_free_text() {
+            trial.damaged = trial.malformed();
+        }
         trial.is_broken = scan.broken.is_some();
         // A few digits on a line are a puzzle that is too short.
         trial.is_declared = are_all_cells;
@@ -151,16 +157,29 @@ impl Trial {
         schema.warnings.extend(other_boxes(&self));
         let full = self.boards().filter(|board| !board.contains(&0)).count();
         let are_about_half = (2 * self.puzzles()..=3 * self.puzzles()).contains(&(5 * full));
-        if schema.solution.is_none() && full > 0 && are_about_half {
-            let cause = "its full boards are read as puzzles, since none could be paired with one";
-            schema.stray_solutions = Some(format!("no solutions are checked: {cause}"));
+        let cause = "its full boards are read as puzzles, since none could be paired with one";
+        match schema.solution.is_none() && full > 0 {
+            true if self.is_free_text() && self.has_blanks() => schema.warnings.push(cause.into()),
+            true if are_about_half => {
+                schema.stray_solutions = Some(format!("no solutions are checked: {cause}"))
+            }
+            _ => {}
         }
+        schema.warnings.splice(..0, self.warning);
         (schema, self.candidate)
     }
 
-    /// Whether its records have fields beside the puzzle.
-    pub(super) fn has_fields(&self) -> bool {
+    pub(super) fn is_free_text(&self) -> bool {
+        self.candidate.layout.name().starts_with(text::NAME)
+    }
+
+    pub(super) fn has_columns(&self) -> bool {
         self.candidate.layout.schema().names.len() > 1
+    }
+
+    /// Whether its records have more than the puzzle, beside it or round it.
+    pub(super) fn has_fields(&self) -> bool {
+        self.has_columns() || self.candidate.layout.schema().puzzle_within.is_some()
     }
 
     /// Whether it is a layout whose records may be long.
@@ -181,10 +200,9 @@ impl Trial {
     /// Whether a writer that stops after the sample may be waiting for the answer to a record, and
     /// is not in the middle of a larger one.
     pub fn can_answer(&self, sample: &[u8]) -> bool {
-        let (name, longest) =
-            (self.candidate.layout.name(), self.candidate.layout.schema().notation.longest_word());
+        let longest = self.candidate.layout.schema().notation.longest_word();
         let has_long_word = || words(sample).any(|word| word.len() > longest);
-        !name.starts_with(text::NAME) && (self.puzzles() > 0 || self.damaged > 0 && has_long_word())
+        !self.is_free_text() && (self.puzzles() > 0 || self.damaged > 0 && has_long_word())
     }
 
     /// A program that waits for answers seldom starts with a title, or writes what is nothing like a puzzle.
@@ -207,8 +225,11 @@ impl Trial {
         // The partner of the last board may be yet to come.
         let count = self.boards.len();
         let boards = &self.boards[..if rest == Rest::None { count } else { count - count % 2 }];
+        // In free text, a board that stands before a full one is its puzzle even if it is all there is to go by.
+        let is_lone_pair =
+            self.is_free_text() && matches!(boards, [None, Some(board)] if !board.contains(&0));
         let has_none = self.candidate.layout.schema().solution.is_none();
-        match orders.iter().find(|&&order| has_none && paired::alternate(boards, order)) {
+        match orders.iter().find(|&&order| has_none && (is_lone_pair || paired::alternate(boards, order))) {
             Some(&order) => Trial { candidate: paired::pair(self.candidate, order), ..self },
             None => self,
         }

@@ -30,6 +30,7 @@ pub(in crate::read) fn start_of_code(notation: Notation, sample: &[u8]) -> Optio
         match byte {
             // A call, or SQL's VALUES, may well be one of many statements.
             b'(' if lead[before].is_ascii_alphabetic() => open.push(Some(0)),
+            b'{' if lead[before].is_ascii_alphabetic() => open.push(Some(before)),
             b'[' | b'(' | b'{' => open.push((at > 0 && b"=:!]>".contains(&lead[before])).then_some(before)),
             b']' | b')' | b'}' => _ = open.pop(),
             _ => {}
@@ -37,7 +38,11 @@ pub(in crate::read) fn start_of_code(notation: Notation, sample: &[u8]) -> Optio
         before = at;
     }
     let assignment = || lead.windows(3).position(|three| matches!(three, [b'=', b' ', b'"' | b'\'' | b'`']));
-    open.into_iter().flatten().next().or_else(assignment)
+    // In YAML it is an item or an indented field, and in XML an element.
+    let line = &lead[lead.iter().rposition(|byte| b"\n\r".contains(byte)).map_or(0, |end| end + 1)..];
+    let is_field = matches!(line, [b' ', ..] | [b'-', b' ', ..]) && line.windows(2).any(|two| two == b": ");
+    let markup = (lead.trim_ascii_start().starts_with(b"<").then_some(0)).or(is_field.then_some(lead.len()));
+    open.into_iter().flatten().next().or_else(assignment).or(markup)
 }
 
 /// A board's span with the short text before it on its line, and with the brackets and quotes that close after it.

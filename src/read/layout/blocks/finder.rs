@@ -32,6 +32,10 @@ impl<'a> BlockFinder<'a> {
             let record = |end| Ok(Step::Record(Span { start: 0, anchor: line.start, end }));
             match class {
                 Class::Whole => return record(line.end),
+                // A sheet has empty rows round its boards too. Unless a board needs them, they are blank lines.
+                Class::Row if is_empty_row(line.text) && self.is_spare(line)? => {
+                    return Ok(Step::Skip(line.end));
+                }
                 // An id can look like a damaged row, but a whole block follows it.
                 Class::DamagedRow if self.intact_rows(line.end)? == self.side() => {}
                 Class::Row | Class::DamagedRow => return record(self.end_of_block(line)?),
@@ -78,6 +82,20 @@ impl<'a> BlockFinder<'a> {
             start = line.end;
         }
         Ok(rows)
+    }
+
+    /// Whether no block starts with this empty row, because only empty ones follow it, or a whole block.
+    fn is_spare(&self, mut line: Line<'a>) -> Result<bool, Starved> {
+        let (mut rows, mut are_empty) = (1, true);
+        while rows <= self.side()
+            && let Some((Class::Row, next)) = self.line_after(rows, line.end)?
+        {
+            (rows, line) = (rows + 1, next);
+            are_empty &= is_empty_row(next.text);
+        }
+        let has_block_after =
+            rows > self.side() && !is_empty_row(line.text) && self.blocks.gap != Gap::Nothing;
+        Ok(are_empty && rows < self.side() || has_block_after)
     }
 
     /// Takes in the rows, and then the bottom of the frame or the sections that follow a puzzle.

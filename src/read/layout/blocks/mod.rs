@@ -17,6 +17,7 @@ use crate::read::fields::{Field, Fields};
 use crate::read::line::{Rest, lines, trim};
 use crate::table::{Fault, FieldStore, Frame, Kind, Schema};
 
+pub(in crate::read) const NAME: &str = "blocks";
 const TITLE: &str = "title";
 
 /// What lies between two blocks.
@@ -177,7 +178,7 @@ impl Blocks {
 
 impl Layout for Blocks {
     fn name(&self) -> String {
-        "blocks".into()
+        NAME.into()
     }
 
     fn schema(&self) -> &Schema {

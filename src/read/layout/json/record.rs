@@ -4,7 +4,7 @@ use super::syntax::{Object, is_bare_word, items, members, too_deep, value_length
 use crate::escape::printable;
 use crate::grid::{Finder, Look, Notation};
 use crate::read::ReadOptions;
-use crate::read::columns::Sample;
+use crate::read::columns::{Sample, is_puzzle_name, is_solution_name};
 use crate::read::fields::Field;
 use crate::table::{Kind, Schema};
 
@@ -118,12 +118,14 @@ fn schema_of_objects(
             flag.as_ref().and_then(|flag| flag.strip_prefix(key)).is_some_and(|path| path.starts_with('.'))
         })
     };
-    let mut list_of_records = None;
+    let (mut has_lists, mut unread) = (false, None);
     let mut row = |object: &&Object| {
         let mut member = |name: &Vec<u8>| {
             let (key, field) = object.iter().find(|(key, _)| key.as_bytes() == name)?;
             if field.kind == Kind::Json && !is_flagged(key) && holds_records(notation, &field.text) {
-                list_of_records = Some(key.clone());
+                has_lists = true;
+                let has_puzzles = Finder::new(notation, &field.text).any(|found| found.look() == Look::Open);
+                unread = unread.take().or(has_puzzles.then(|| key.clone()));
                 return None;
             }
             Some(field.clone())
@@ -132,12 +134,21 @@ fn schema_of_objects(
     };
     let rows: Vec<Vec<Field<'_>>> = objects.iter().take(SAMPLE_RECORDS).map(&mut row).collect();
     let mut schema = Sample { notation, names: Some(names), rows: &rows }.schema(options)?;
-    if let Some(key) = list_of_records {
-        // The text round a lone list may quote a puzzle, but it is only a wrapper.
-        schema.take_if(|schema| schema.puzzle_within.is_some() && objects.len() == 1);
-        schema.iter_mut().for_each(|schema| {
-            schema.warnings.push(format!("the boards in the list \"{key}\" are not read"))
-        });
+    if let [object] = objects {
+        // The text round a lone list may quote a puzzle, but it is only a wrapper. And in a map of two,
+        // a damaged puzzle is not the solution of the other.
+        let is_entry = |(key, field): &&(String, Field<'_>)| {
+            !is_puzzle_name(key.as_bytes())
+                && !is_solution_name(key.as_bytes())
+                && matches!(Look::of(notation, &field.text), Look::Open | Look::Damaged)
+        };
+        let is_map = options.column.is_none()
+            && options.reserved_column.is_none()
+            && object.iter().filter(is_entry).count() > 1;
+        schema.take_if(|schema| is_map || has_lists && schema.puzzle_within.is_some());
+    }
+    if let (Some(schema), Some(key)) = (&mut schema, unread) {
+        schema.warnings.push(format!("the puzzles in the list \"{key}\" are not read"));
     }
     Ok(schema)
 }

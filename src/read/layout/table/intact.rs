@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Table;
-use crate::grid::has_blank;
+use crate::grid::{has_blank, is_rule};
 use crate::read::line::after_line_end;
 use crate::scan::{any_of, find_near};
 use crate::table::{FieldStore, Kind, Place};
@@ -101,7 +101,11 @@ impl Table {
         fields: &mut FieldStore,
     ) -> Option<usize> {
         let end = start + 2 * cells.len() - 1;
-        if !self.schema.notation.read_separated(text.get(start..end)?, self.delimiter.0, cells) {
+        let run = text.get(start..end)?;
+        // Dashes alone are a row of units.
+        if !self.schema.notation.read_separated(run, self.delimiter.0, cells)
+            || run[0] == b'-' && is_rule(run)
+        {
             return None;
         }
         if fields.is_kept {

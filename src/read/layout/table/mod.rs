@@ -155,6 +155,10 @@ impl Table {
     /// Empty rows, Markdown's rules and comments are no records, nor is the header when it comes again.
     fn is_record(&self, row: &[u8]) -> bool {
         let text = trim(row);
+        // A row of units has dashes for the cells.
+        if is_rule(text) && !self.header.is_empty() && matches!(self.schema.puzzle, Place::Run(_)) {
+            return false;
+        }
         if is_comment(text) || is_rule(text) {
             return self.holds_a_puzzle(row);
         }
