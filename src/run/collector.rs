@@ -141,6 +141,12 @@ impl<'a> Collector<'a> {
         for warning in source.schema.warnings.iter().chain(&source.warnings) {
             self.messages.warn(&source.name, warning.clone());
         }
+        let has_solutions = |source: &Arc<Source>| source.schema.solution.is_some();
+        if self.plan.needs.solution && has_solutions(source) && earlier.iter().any(|it| !has_solutions(it)) {
+            let warning =
+                "a solution that came after its puzzle was answered, in a pause of the input, is not used";
+            self.messages.warn(&source.name, warning.into());
+        }
         let given = earlier.and_then(|earlier| (self.stage.warning)(&earlier));
         if let Some(warning) = (self.stage.warning)(source).filter(|warning| given.as_ref() != Some(warning))
         {

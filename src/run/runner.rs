@@ -9,7 +9,7 @@ use super::outputs::Encoders;
 use super::pace::{Pace, workers};
 use super::views::to_output;
 use super::worker::{Part, Process, Task, Worker};
-use super::{Job, MAIN, Observer, Plan, Settings, Summary, Turn, Views, Work, resolve_threads};
+use super::{Job, Observer, Plan, Settings, Summary, Turn, Views, Work, resolve_threads};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::pipeline::{self, Emit, Next, Threads};
@@ -80,7 +80,7 @@ impl Run<'_, '_> {
         let options = ReadOptions {
             reserved_column: plan.needs.board_column.clone(),
             carries_fields,
-            patience: files[MAIN].as_ref().and_then(|main| patience(plan, &main.output, carries_fields)),
+            patience: patience(plan, &files, carries_fields),
             ..settings.read.clone()
         };
         let mut reader = match feed {
@@ -148,14 +148,14 @@ impl Run<'_, '_> {
 /// How long a pipe has to pause until the records so far are answered. The less of the layout the
 /// results show, the less an early answer can differ from a late one. Nobody waits for findings,
 /// which may never come, or for a file that appears at the end.
-fn patience(plan: &Plan<'_>, output: &Output, carries_fields: bool) -> Option<Duration> {
-    let is_stream = *output == Output::Stdout || output.metadata().is_some_and(|output| !output.is_file());
+fn patience(plan: &Plan<'_>, files: &[Option<OutputFile>], carries_fields: bool) -> Option<Duration> {
+    let is_awaited = |OutputFile { output, content, .. }: &OutputFile| {
+        let is_stream =
+            *output == Output::Stdout || output.metadata().is_some_and(|output| !output.is_file());
+        is_stream && !matches!(content, Content::Alone(_))
+    };
     let shows_layout = carries_fields || plan.needs.has_own_fields();
-    (is_stream && !matches!(plan.content, Content::Alone(_))).then_some(if shows_layout {
-        LONG_PAUSE
-    } else {
-        Duration::ZERO
-    })
+    files.iter().flatten().any(is_awaited).then_some(if shows_layout { LONG_PAUSE } else { Duration::ZERO })
 }
 
 /// An output that the user has asked for.

@@ -155,15 +155,32 @@ fn results_do_not_depend_on_where_a_pipe_pauses() {
 
 #[test]
 fn a_writer_that_waits_gets_results_with_fields_too() {
-    let folder = Folder::new();
-    let mut child = folder.spawn("solve --format jsonl");
-    let (mut stdin, mut stdout) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()));
-    for entry in entries(3) {
-        let mut result = String::new();
-        writeln!(stdin, "{}", entry.puzzle).unwrap();
-        stdout.read_line(&mut result).unwrap();
-        assert!(result.contains(&entry.solution), "{result}");
+    for arguments in ["solve --format jsonl", "verify --keep -"] {
+        let folder = Folder::new();
+        let mut child = folder.spawn(arguments);
+        let (mut stdin, mut stdout) =
+            (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()));
+        for entry in entries(3) {
+            let mut result = String::new();
+            writeln!(stdin, "{}", entry.puzzle).unwrap();
+            stdout.read_line(&mut result).unwrap();
+            assert!(result.contains(&entry.puzzle), "{result}");
+            assert_eq!(result.contains(&entry.solution), arguments.starts_with("solve"), "{result}");
+        }
+        drop(stdin);
+        Run::of(child).gives(0, "").says("lines     3: 3 record");
     }
+}
+
+#[test]
+fn a_solution_that_comes_after_its_puzzles_answer_draws_a_warning() {
+    let folder = Folder::new();
+    let mut child = folder.spawn("verify --keep -");
+    let (mut stdin, mut stdout) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()));
+    let (first, second) = (entry(0), entry(1));
+    writeln!(stdin, "{}", first.puzzle).unwrap();
+    stdout.read_line(&mut String::new()).unwrap();
+    writeln!(stdin, "{}\n{}\n{}", first.solution, second.puzzle, second.solution).unwrap();
     drop(stdin);
-    Run::of(child).gives(0, "").says("lines     3: 3 record");
+    Run::of(child).gives(0, "").says("after its puzzle was answered").says("records   2: 2 unique");
 }

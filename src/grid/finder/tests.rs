@@ -116,7 +116,8 @@ fn most_of_a_board_is_a_damaged_one_and_spares_its_neighbours() {
         )
     };
     let intact = list(SOLUTION, |row| format!("[{row}],\n"));
-    let damages: [(fn(&str) -> String, &str); 4] = [
+    type Damage = fn(&str) -> String;
+    let damages: [(Damage, &str); 4] = [
         (|_| String::new(), "it has 8 rows, not 9"),
         (|row| format!("[{row}],\n").repeat(2), "it has 10 rows, not 9"),
         (|row| format!("[{}],\n", &row[2..]), "row 4 has 8 cells, not 9"),

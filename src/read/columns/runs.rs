@@ -29,7 +29,8 @@ impl Choice<'_> {
     /// The puzzle's run, and perhaps its solution's.
     pub(super) fn runs(&self) -> Result<Option<(Place, Option<Place>)>, String> {
         let starts = (0..self.census.len()).filter(|&start| self.starts_run(start));
-        let mut runs: Vec<Run> = starts.map(|start| self.run(start)).collect();
+        // Each start costs a board's work in every row, and a table of pixels has thousands.
+        let mut runs: Vec<Run> = starts.take(4 * self.cells()).map(|start| self.run(start)).collect();
         let solution = runs.iter().filter(|run| run.full > 0).max_by_key(|run| run.full).map(|run| run.start);
         runs.retain(|run| solution.is_none_or(|solution| solution.abs_diff(run.start) >= self.cells()));
 
