@@ -45,6 +45,7 @@ impl Trial<Schema> {
         trial
     }
 
+    #[cfg(feature = "parquet")]
     pub fn conclude(mut self) -> Schema {
         let warning = other_boxes(&self);
         self.candidate.warnings.extend(warning);
