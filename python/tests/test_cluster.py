@@ -70,7 +70,8 @@ def test_parts_and_summary_equal_one_machines(client, source, command, puzzles):
     alone = sudomill.solve_file(files)
     assert summary["guesses"].pop("mean") == pytest.approx(alone["guesses"].pop("mean"))
     assert all(
-        summary[name] == alone[name] for name in ("records", "lines", "statuses", "findings", "guesses", "messages")
+        summary[name] == alone[name]
+        for name in ("records", "lines", "statuses", "findings", "guesses", "messages")
     )
     assert [(part["name"], part["records"]) for part in summary["inputs"]] == [(name, 2000) for name in files]
     assert summary["unsplit"] == ["more.gz"]
