@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::text::{is_rule, is_scientific, tokens, unwrap_text};
+use super::separators::{is_rule, tokens};
+use super::spreadsheet::{is_scientific, unwrap_text};
 use super::{Board, Finder, Notation, Shape, find_clash, read_marks};
 use crate::escape::trim;
 

@@ -1,6 +1,7 @@
 //! Pencilmark puzzles: for each cell, the digits that it may take.
 
-use super::text::{tokens, unwrap_text};
+use super::separators::tokens;
+use super::spreadsheet::unwrap_text;
 use super::{Notation, Shape};
 
 /// For each cell of a 9x9 board, a mask of digits in which 1 is bit 0.

@@ -8,7 +8,9 @@ mod marks;
 mod notation;
 mod puzzles;
 mod rules;
+mod separators;
 mod shape;
+mod spreadsheet;
 mod symmetry;
 #[cfg(test)]
 mod tests;
@@ -29,9 +31,10 @@ pub(crate) use self::notation::Notation;
 pub(crate) use self::puzzles::{Puzzle, Puzzles};
 pub use self::rules::Clash;
 pub(crate) use self::rules::find_clash;
+pub(crate) use self::separators::is_rule;
 pub use self::shape::{Cell, Shape};
+pub(crate) use self::spreadsheet::{error_value_length, is_scientific};
 pub(crate) use self::symmetry::Symmetry;
-pub(crate) use self::text::{error_value_length, is_rule, is_scientific};
 
 /// A board of any size from 4x4 to 25x25: a puzzle, a solution, or anything between.
 /// It may break the rules; [`check`](Self::check) tells. Up to 9x9 it allocates nothing.

@@ -7,50 +7,12 @@ use smallvec::SmallVec;
 use super::Notation;
 use super::error::Flaw;
 use super::notation::QUERY;
+use super::separators::{is_rule, tokens};
+use super::spreadsheet::{blame_spreadsheet, is_scientific, unwrap_text};
 use crate::escape::excerpt;
 
 /// Between two of these, an empty field is a blank cell.
 const FIELD_DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
-
-/// The length of the spacing or frame character that `text` starts with, or 0.
-#[inline]
-pub(super) fn separator_length(text: &[u8]) -> usize {
-    match text {
-        [b' ' | b'\t' | b'\r' | b'\n' | b',' | b';' | b':' | b'|' | b'!' | b'/' | b'+' | b'&', ..] => 1,
-        [b'[' | b']' | b'(' | b')' | b'{' | b'}' | b'"' | b'\'', ..] => 1,
-        [b'\\', ..] => escape_length(text),
-        // Other spaces, the commas of Chinese and Japanese, and the box-drawing characters.
-        [0xE2, 0x80, 0x80..=0x8A | 0xAF, ..] | [0xE3, 0x80, 0x80 | 0x81, ..] | [0xEF, 0xBC, 0x8C, ..] => 3,
-        [0xC2, 0xA0, ..] => 2,
-        [0xE2, 0x94 | 0x95, _, ..] => 3,
-        _ => 0,
-    }
-}
-
-/// Backslashes, and what they escape if that is spacing or a frame's character, as in a string of source code.
-fn escape_length(text: &[u8]) -> usize {
-    let backslashes = text.iter().take_while(|&&byte| byte == b'\\').count();
-    match text[backslashes..] {
-        [b'n' | b'r' | b't', ..] => backslashes + 1,
-        [b'u', b'2', b'5', _, _, ..] | [b'u', b'0', b'0', b'a' | b'A', b'0', ..] => backslashes + 5,
-        _ => backslashes,
-    }
-}
-
-/// The runs of text between separators.
-pub(super) fn tokens(mut text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
-    std::iter::from_fn(move || {
-        while let skip @ 1.. = separator_length(text) {
-            text = &text[skip..];
-        }
-        let is_exponent =
-            |at: usize| text[at] == b'+' && text[..at].ends_with(b"0e") && text.get(1) == Some(&b'.');
-        let length = (0..text.len())
-            .find(|&at| separator_length(&text[at..]) > 0 && !is_exponent(at))
-            .unwrap_or(text.len());
-        text.split_off(..length).filter(|token| !token.is_empty())
-    })
-}
 
 /// The token of each field, or an empty one, if the delimiter cuts the text into `wanted` such fields.
 /// It may also end the text, and bars may frame it.
@@ -65,54 +27,6 @@ fn as_fields(text: &[u8], delimiter: u8, wanted: usize) -> Option<impl Iterator<
     };
     let are_cells = fields().all(|field| tokens(field).count() <= 1);
     are_cells.then(|| fields().skip(skip).map(|field| tokens(field).next().unwrap_or_default()))
-}
-
-/// Whether a line is only part of a frame, such as `------+------`.
-/// Where dashes are blanks, `---------` is a row as well; the caller must tell which.
-pub(crate) fn is_rule(line: &[u8]) -> bool {
-    let dashes = line.iter().filter(|&&byte| matches!(byte, b'-' | b'=')).count()
-        + line
-            .windows(3)
-            .filter(|three| matches!(three, [0xE2, 0x94, 0x80 | 0x81] | [0xE2, 0x95, 0x90]))
-            .count();
-    dashes >= 3 && tokens(line).flatten().all(|byte| b"-=*.#_".contains(byte))
-}
-
-/// Whether `text` is a long number as a spreadsheet writes it, such as `4.30021E+78`.
-pub(crate) fn is_scientific(text: &[u8]) -> bool {
-    let Some(at) = text.iter().position(|byte| matches!(byte, b'e' | b'E')) else { return false };
-    let exponent = text[at + 1..].strip_prefix(b"+").unwrap_or(&text[at + 1..]);
-    let is_mantissa = match &text[..at] {
-        [b'1'..=b'9'] => true,
-        [b'1'..=b'9', b'.' | b',', fraction @ ..] => fraction.iter().all(u8::is_ascii_digit),
-        _ => false,
-    };
-    is_mantissa && matches!(exponent, [b'1'..=b'9', b'0'..=b'9'] | [b'1'..=b'6', b'0'..=b'9', b'0'..=b'9'])
-}
-
-/// The length of the error value that `text` starts with, or 0. A spreadsheet puts these in a cell's
-/// place: `#DIV/0!`, `#NAME?`, `#N/A`, and their like in other languages.
-pub(crate) fn error_value_length(text: &[u8]) -> usize {
-    let [b'#', first, rest @ ..] = text else { return 0 };
-    let is_in_name = |byte: &&u8| byte.is_ascii_uppercase() || !byte.is_ascii() || b"/0_".contains(byte);
-    let length = 2 + rest.iter().take(24).take_while(is_in_name).count();
-    match text.get(length) {
-        _ if !first.is_ascii_uppercase() && first.is_ascii() => 0,
-        Some(b'!' | b'?') if length > 2 => length + 1,
-        _ => [&b"#N/A"[..], b"#N/D", b"#N/B", b"#NV"]
-            .iter()
-            .find(|value| text.starts_with(value))
-            .map_or(0, |value| value.len()),
-    }
-}
-
-/// Takes off spaces, and the `'...` or `="..."` that makes a spreadsheet treat digits as text.
-pub(super) fn unwrap_text(text: &[u8]) -> &[u8] {
-    match text.trim_ascii() {
-        [b'\'', rest @ ..] => rest.strip_suffix(b"'").unwrap_or(rest),
-        [b'=', b'"', rest @ .., b'"'] | [b'"', rest @ .., b'"'] => rest,
-        text => text,
-    }
 }
 
 impl Notation {
@@ -372,15 +286,4 @@ fn after_opening_bracket(row: &[u8]) -> &[u8] {
 fn first_character(text: &[u8]) -> &[u8] {
     let first = text.utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
     &text[..first.map_or(1, char::len_utf8)]
-}
-
-/// A string of digits that is somewhat short, and has zeros but none in front, was once a number.
-fn blame_spreadsheet(text: &[u8], flaw: Flaw) -> Flaw {
-    let is_number = text.iter().all(u8::is_ascii_digit) && text.contains(&b'0') && !text.starts_with(b"0");
-    match flaw {
-        Flaw::Length { found, wanted } if is_number && found < wanted && 2 * found > wanted => {
-            Flaw::LeadingZeros { found, wanted }
-        }
-        other => other,
-    }
 }

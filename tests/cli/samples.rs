@@ -264,6 +264,7 @@ fn free_texts() -> Vec<Style> {
         Style::new("toml", "", |e| format!("[[games]]\npuzzle = \"{}\"\nsolution = \"{}\"\n\n", e.puzzle, e.solution)),
         Style::new("yaml", "games:\n", |e| format!("  - id: {}\n    puzzle: \"{}\"\n    level: easy\n", e.id, zeros(&e.puzzle))),
         Style::new("sql", "-- dump\nINSERT INTO board (id, puzzle, solution) VALUES\n", |e| format!("({}, '{}', '{}')", e.id, e.puzzle, e.solution)).framed(",\n", ";\nCOMMIT;\n"),
+        Style::new("sql copy", "COPY board (id, puzzle, solution) FROM stdin;\n", |e| format!("{}\t{}\t{}\n", e.id, e.puzzle, e.solution)).framed("", "\\.\n\nCOMMIT;\n"),
         Style::new("forum", "Hello all,\n\n", |e| format!("Here is a nice one.\n{}\nIt took me 2 hours.\nGood luck with it!\n", e.puzzle)),
         Style::new("numbered rows", "", |e| (0..9).map(|at| format!("Row {}: {}\n", at + 1, spaced(&e.puzzle[9 * at..][..9], " "))).collect()).framed("\n", ""),
         Style::new("spaces as blanks", "", |e| with_spaces(&e.puzzle)).framed("\n", ""),

@@ -67,9 +67,11 @@ pub(super) fn plain(mut text: &[u8]) -> Cow<'_, [u8]> {
     text = text.strip_suffix(b"; ...").unwrap_or(text);
     while let [first, ..] = text {
         let blank = BLANKS.iter().find(|blank| text.starts_with(blank.as_bytes()));
-        let (length, byte) = match (markup_length(text), blank) {
-            (length @ 1.., _) => (length, if text.starts_with(b"</t") { b',' } else { b' ' }),
-            (_, Some(blank)) => (blank.len(), b'.'),
+        let (length, byte) = match (markup_length(text), blank, text) {
+            (length @ 1.., ..) => (length, if text.starts_with(b"</t") { b',' } else { b' ' }),
+            (_, Some(blank), _) => (blank.len(), b'.'),
+            // The full-width digits of Chinese and Japanese.
+            (.., [0xEF, 0xBC, digit @ 0x90..=0x99, ..]) => (3, b'0' + (digit - 0x90)),
             _ => (1, if b"()[]{}".contains(first) { b' ' } else { *first }),
         };
         cells.push(byte);

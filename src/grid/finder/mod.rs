@@ -7,6 +7,7 @@
 //! No piece is looked at more than a few boards ahead, so time grows with the text and no faster.
 
 mod gap;
+mod leftovers;
 mod markup;
 mod pieces;
 mod problem;
@@ -19,12 +20,13 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use self::gap::Gap;
+use self::leftovers::Leftovers;
 use self::markup::plain;
 use self::pieces::{Piece, Pieces};
 pub(crate) use self::problem::{Problem, keeps_most_givens};
 use super::look::is_mask;
 use super::marks::read_lists;
-use super::text::tokens;
+use super::separators::tokens;
 use super::{Flaw, Look, Notation, Pencilmarks, find_clash, givens_of, has_blank, read_marks};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -77,16 +79,6 @@ struct Assembly {
     widest_gap: Gap,
     board: Board,
     is_of_rows: bool,
-}
-
-/// Pieces that belong to no board.
-#[derive(Default)]
-struct Leftovers {
-    span: Range<usize>,
-    /// Those of each piece.
-    cells: Vec<usize>,
-    total: usize,
-    widest_gap: Gap,
 }
 
 /// The boards of a text, in their order.
@@ -259,50 +251,18 @@ impl<'a> Finder<'a> {
             self.since_leftovers = gap + Gap::WORD;
             return if gap.is_wide { self.damaged() } else { None };
         }
-        let is_heading = piece.row.is_some_and(|row| row.could_be_heading())
+        let is_heading = piece.row.as_ref().is_some_and(|row| row.could_be_heading())
             && (gap.is_wide || self.leftovers.total < shape.side());
         self.since_leftovers = Gap::default();
         self.has_loose_row = is_row && !is_heading && !piece.is_other_unit;
-        let Leftovers { total, widest_gap, .. } = self.leftovers;
-        let is_long = 2 * piece.cells.min(total) > shape.cells() - shape.side() && gap.has_line_end();
-        let is_another = 3 * total >= 2 * shape.cells() && gap > widest_gap
-            || 3 * (total + piece.cells) > 4 * shape.cells()
-            || is_long;
-        let damaged = if gap.is_wide || is_another { self.damaged() } else { None };
-        let leftovers = &mut self.leftovers;
-        match leftovers.cells.is_empty() {
-            true => leftovers.span.start = piece.span.start,
-            false => leftovers.widest_gap = widest_gap.max(gap),
-        }
-        leftovers.span.end = piece.span.end;
-        leftovers.cells.push(piece.cells);
-        leftovers.total += piece.cells;
+        let has_ended = gap.is_wide || self.leftovers.end_before(shape, &piece, gap);
+        let damaged = if has_ended { self.damaged() } else { None };
+        self.leftovers.push(&piece, gap);
         damaged
     }
 
-    /// Takes the leftovers. They are a damaged board if they are much of one, and not just a few digits over and over.
     fn damaged(&mut self) -> Option<Found> {
-        let (Leftovers { span, cells, total, .. }, shape) =
-            (std::mem::take(&mut self.leftovers), self.notation.shape);
-        if total <= self.notation.longest_word() {
-            return None;
-        }
-        let digits = self.text[span.clone()].iter().filter_map(|&symbol| self.notation.value(symbol));
-        if (digits.fold(0_u32, |seen, digit| seen | 1 << digit) >> 1).count_ones() < 3 {
-            return None;
-        }
-        let side = shape.side();
-        let flaw = match cells.iter().position(|&cells| cells != side) {
-            Some(row) if cells.len() == side => {
-                Flaw::RowLength { row: row + 1, found: cells[row], wanted: side }
-            }
-            None if cells.len() != side => Flaw::RowCount { found: cells.len(), wanted: side },
-            _ if total != shape.cells() && cells.len() > 1 => {
-                Flaw::Length { found: total, wanted: shape.cells() }
-            }
-            _ => Board::read(self.notation, &self.text[span.clone()]).err().unwrap_or(Flaw::Uneven),
-        };
-        Some(Found { span, board: Err(flaw) })
+        std::mem::take(&mut self.leftovers).into_damaged_board(self.notation, self.text)
     }
 }
 

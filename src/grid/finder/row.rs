@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::markup::plain;
 use crate::escape::decode;
 use crate::grid::marks::read_candidates;
-use crate::grid::text::tokens;
+use crate::grid::separators::tokens;
 use crate::grid::{Notation, Shape};
 
 type Cells = SmallVec<[u8; 32]>;

@@ -31,6 +31,7 @@ fn writings(board: &str) -> Vec<String> {
         format!("Can you solve {board}? Use 1-9."),
         format!("Solve this puzzle: {board}. Reply with digits."),
         format!("**{zeros}**"),
+        rows(&zeros, " ", |_, row| row.replace('0', "０").replace('9', "９") + "\n"),
         format!("Try {} now", board.replace('.', "·")),
         rows(board, "，", |number, row| format!("第{number}行：{}\n", row.replace('.', "□"))),
         rows(board, " ", |number, row| {

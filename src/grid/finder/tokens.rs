@@ -5,7 +5,8 @@ use std::ops::Range;
 use super::Board;
 use super::gap::Gap;
 use super::markup::{bracketed_cell_length, markup_length};
-use crate::grid::text::{error_value_length, separator_length};
+use crate::grid::separators::separator_length;
+use crate::grid::spreadsheet::error_value_length;
 use crate::grid::{Notation, find_clash};
 
 pub(super) enum Token {

@@ -56,14 +56,19 @@ fn in_best_size(whole: Detector<'_>) -> Result<Trial, String> {
             break;
         }
         let is_plausible = best.as_ref().ok().is_none_or(Trial::is_plausible);
+        let is_most =
+            |other: &Trial| other.puzzles() > other.malformed() || whole.options.any_size && other.lawful > 0;
         let is_convincing = |other: &Trial| {
-            let is_most = other.puzzles() > other.malformed() || whole.options.any_size && other.lawful > 0;
             // Any long list of digits can be cut into boards of some size.
             let could_be_chance = other.is_free_text() && other.lawful == 0;
-            is_most && (other.lawful_share > 0.25 || !is_plausible && !could_be_chance)
+            is_most(other) && (other.lawful_share > 0.25 || !is_plausible && !could_be_chance)
         };
         best = match (best, read_as(notation, glance)) {
-            (Ok(best), Ok(other)) if best.puzzles() == 0 && other_boxes(&other).is_some() => Ok(other),
+            (Ok(best), Ok(other))
+                if best.puzzles() == 0 && is_most(&other) && other_boxes(&other).is_some() =>
+            {
+                Ok(other)
+            }
             (Ok(best), Ok(other)) if is_convincing(&other) => {
                 let is_empty = best.lawful > 0 && best.lawful_givens == 0;
                 Ok(if is_empty { other } else { best.or_better(other) })

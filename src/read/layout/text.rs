@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use memchr::memmem;
+
 use super::{Candidate, Layout, Nesting, Span, Step};
 use crate::grid::{Finder, Found, Notation, format_marks};
 use crate::read::between::Uncommented;
@@ -42,7 +44,9 @@ pub(in crate::read) fn start_of_code(notation: Notation, sample: &[u8]) -> Optio
     let line = &lead[lead.iter().rposition(|byte| b"\n\r".contains(byte)).map_or(0, |end| end + 1)..];
     let is_field = matches!(line, [b' ', ..] | [b'-', b' ', ..]) && line.windows(2).any(|two| two == b": ");
     let markup = (lead.trim_ascii_start().starts_with(b"<").then_some(0)).or(is_field.then_some(lead.len()));
-    open.into_iter().flatten().next().or_else(assignment).or(markup)
+    // PostgreSQL dumps its rows as a table, between other statements.
+    let dump = || memmem::find(lead, b" FROM stdin;");
+    open.into_iter().flatten().next().or_else(assignment).or(markup).or_else(dump)
 }
 
 /// A board's span with the short text before it on its line, and with the brackets and quotes that close after it.

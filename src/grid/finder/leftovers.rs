@@ -1,0 +1,61 @@
+//! Pieces that belong to no board, and may be what is left of one.
+
+use std::ops::Range;
+
+use super::gap::Gap;
+use super::pieces::Piece;
+use super::{Board, Found};
+use crate::grid::{Flaw, Notation, Shape};
+
+#[derive(Default)]
+pub(super) struct Leftovers {
+    span: Range<usize>,
+    /// Those of each piece.
+    pub cells: Vec<usize>,
+    pub total: usize,
+    widest_gap: Gap,
+}
+
+impl Leftovers {
+    /// Whether a piece after this gap rather starts another damaged board.
+    pub fn end_before(&self, shape: Shape, piece: &Piece, gap: Gap) -> bool {
+        let are_both_long = 2 * piece.cells.min(self.total) > shape.cells() - shape.side();
+        3 * self.total >= 2 * shape.cells() && gap > self.widest_gap
+            || 3 * (self.total + piece.cells) > 4 * shape.cells()
+            || are_both_long && gap.has_line_end()
+    }
+
+    pub fn push(&mut self, piece: &Piece, gap: Gap) {
+        match self.cells.is_empty() {
+            true => self.span.start = piece.span.start,
+            false => self.widest_gap = self.widest_gap.max(gap),
+        }
+        self.span.end = piece.span.end;
+        self.cells.push(piece.cells);
+        self.total += piece.cells;
+    }
+
+    /// They are one if they are much of a board, and not just a few digits over and over.
+    pub fn into_damaged_board(self, notation: Notation, text: &[u8]) -> Option<Found> {
+        let (Leftovers { span, cells, total, .. }, shape) = (self, notation.shape);
+        if total <= notation.longest_word() {
+            return None;
+        }
+        let (text, side) = (&text[span.clone()], shape.side());
+        let digits = text.iter().filter_map(|&symbol| notation.value(symbol));
+        if (digits.fold(0_u32, |seen, digit| seen | 1 << digit) >> 1).count_ones() < 3 {
+            return None;
+        }
+        let flaw = match cells.iter().position(|&cells| cells != side) {
+            Some(row) if cells.len() == side => {
+                Flaw::RowLength { row: row + 1, found: cells[row], wanted: side }
+            }
+            None if cells.len() != side => Flaw::RowCount { found: cells.len(), wanted: side },
+            _ if total != shape.cells() && cells.len() > 1 => {
+                Flaw::Length { found: total, wanted: shape.cells() }
+            }
+            _ => Board::read(notation, text).err().unwrap_or(Flaw::Uneven),
+        };
+        Some(Found { span, board: Err(flaw) })
+    }
+}
