@@ -1,6 +1,6 @@
 //! The text between records: the class of its lines, and whether a board hides in it.
 
-use super::line::{Rest, is_comment, line_at, lines, trim};
+use super::line::{Rest, is_code_comment, is_comment, line_at, lines, trim};
 use crate::grid::{Finder, Found, Notation};
 use crate::table::{LineClass, LineTally};
 
@@ -31,11 +31,6 @@ pub(super) fn unread_board(notation: Notation, text: &[u8]) -> Option<usize> {
         return None;
     }
     Uncommented::new(notation, text).find(|found| found.board.is_ok()).map(|found| found.span.start)
-}
-
-/// The marks of SQL and of C, which plain lines cannot have because they are blanks too.
-fn is_code_comment(line: &[u8]) -> bool {
-    matches!(line, [b'-', b'-', b' ', ..] | [b'/', b'*', ..] | [b'%', ..])
 }
 
 /// The boards of a text, less those that start on a line of comment.

@@ -101,6 +101,11 @@ pub(super) fn is_comment(line: &[u8]) -> bool {
     starts_with_any(line, &MARKS) && error_value_length(line) == 0 || is_fence || is_qqwing_remark(line)
 }
 
+/// The marks of SQL, C and MiniZinc. They count only outside records, since plain lines use them as blanks.
+pub(super) fn is_code_comment(line: &[u8]) -> bool {
+    matches!(line, [b'-', b'-', b' ', ..] | [b'/', b'*', ..] | [b'%', ..])
+}
+
 /// The statistics and solving steps that qqwing prints among its puzzles.
 fn is_qqwing_remark(line: &[u8]) -> bool {
     const STARTS: [&[u8]; 9] = [

@@ -38,3 +38,15 @@ fn a_first_block_may_lack_the_title_that_the_others_have() {
     let file = styles().into_iter().find(|style| style.name == "euler").unwrap().file(3);
     Splitter::of(file.as_bytes()).check(file.trim_start_matches("Grid 01\n").as_bytes(), 100, true);
 }
+
+#[test]
+fn a_title_behind_a_comment_mark_has_one_class() {
+    let file = styles().into_iter().find(|style| style.name == "euler").unwrap().file(3);
+    for mark in ["%", "-- ", "/*"] {
+        Splitter::of(file.as_bytes()).check(
+            file.replace("Grid", &format!("{mark}Grid")).as_bytes(),
+            100,
+            true,
+        );
+    }
+}

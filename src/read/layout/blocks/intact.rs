@@ -3,7 +3,7 @@
 use super::class::Class;
 use super::{Blocks, Gap};
 use crate::read::layout::Intact;
-use crate::read::line::{Rest, after_line_end, line_at, trim};
+use crate::read::line::{Rest, after_line_end, is_code_comment, line_at, trim};
 use crate::table::{FieldStore, Kind, Value};
 
 impl Blocks {
@@ -19,7 +19,7 @@ impl Blocks {
         let first = line_at(text, start, Rest::Ready).filter(|_| self.gap != Gap::EmptyRow)?;
         let title = match self.classifier.classify(first.text) {
             Class::Row => None,
-            Class::Text if has_titles => Some(first),
+            Class::Text if has_titles && !is_code_comment(trim(first.text)) => Some(first),
             _ => return None,
         };
 
