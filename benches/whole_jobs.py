@@ -10,6 +10,7 @@ of space in the temporary folder.
 
 import functools
 import importlib.util
+import itertools
 import json
 import os
 import subprocess
@@ -79,6 +80,28 @@ def serial_shares(title: str, *arguments: object) -> None:
     print(f"{title}: reader, workers, writer {', '.join(cost)}; can use {cores:.0f} cores")
 
 
+def free_text() -> None:
+    def rows(board: str) -> str:
+        return "".join(" ".join(board[at : at + 9]) + "\n" for at in range(0, 81, 9))
+
+    def seconds(name: str, records: list[dict[str, str]], *arguments: str) -> float:
+        Path(name).write_text("".join(json.dumps(record) + "\n" for record in records))
+        return best(lambda: run(*arguments, name, "--threads", 1), laps=3)[0]
+
+    with open("pairs.csv") as pairs:
+        boards = [line.split(",")[:2] for line in itertools.islice(pairs, 1, 100_001)]
+    prompts = [{"prompt": f"Solve this Sudoku.\n\n{rows(puzzle)}\nAnswer in tags."} for puzzle, _ in boards]
+    print(f"puzzles in prompts: {seconds('prompts', prompts, 'solve') / len(prompts) * 1e6:.1f} µs each")
+
+    thought = "Row 3 has 8, 3, 6 and 2, so the cell in column 4 cannot be a 7. Let me check the box again.\n"
+    for megabytes in (1, 8):
+        reasoning = thought * (megabytes * 10**6 // len(thought))
+        answers = [{"puzzle": puzzle, "reply": reasoning + rows(answer)} for puzzle, answer in boards[:10]]
+        total = seconds("answers", answers, "score", "--prediction-column", "reply", "--extract")
+        cost = total / len(answers) / megabytes
+        print(f"score --extract, answers of {megabytes} MB: {cost * 1e3:.0f} ms a MB")
+
+
 def python_package() -> None:
     import numpy as np
 
@@ -115,6 +138,7 @@ def main(easy: Path, *harder: Path) -> None:
     compare(
         "verify of CSV rows against solve", lambda: run("verify", "pairs.csv"), lambda: run("solve", "easy")
     )
+    free_text()
     puzzle = (DATA / "hard.txt").read_text()[:81]
     [seconds] = best(lambda: run("solve", "--puzzle", puzzle), laps=100)
     print(f"one puzzle, start to exit: {seconds * 1e3:.1f} ms")
