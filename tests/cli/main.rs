@@ -20,6 +20,7 @@ mod processes;
 mod report;
 mod samples;
 mod score;
+mod seeds;
 mod shards;
 mod sizes;
 mod solve;
