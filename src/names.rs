@@ -4,7 +4,7 @@
 ///
 /// ```
 /// let error = "fast".parse::<sudomill::Engine>().unwrap_err();
-/// assert_eq!(error.to_string(), "expected one of: sliced, bitmask, textbook");
+/// assert_eq!(error.to_string(), "expected one of: sliced, bitmask, textbook, cdcl");
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("expected one of: {}", .0.join(", "))]

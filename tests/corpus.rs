@@ -107,8 +107,7 @@ fn every_sample_file_gives_its_listed_counts() {
         assert_eq!(count(Status::Unique), unique, "{name}");
         assert_eq!(count(Status::Unsolvable) + count(Status::Invalid), no_solution, "{name}");
         // The one puzzle that the list leaves undecided has several solutions.
-        assert_eq!(count(Status::Multiple) + count(Status::GaveUp), multiple + undecided, "{name}");
-        assert!(count(Status::GaveUp) <= undecided, "{name}");
+        assert_eq!((count(Status::Multiple), count(Status::GaveUp)), (multiple + undecided, 0), "{name}");
         assert_eq!(findings.matches(": duplicate: ").count() as u64, duplicates, "{name}");
         assert!(!findings.contains(": wrong-solution: "), "{name}: {findings}");
     }

@@ -16,6 +16,7 @@ pub fn json(summary: &Summary) -> String {
         extend(&mut guesses, distribution(&stats.guesses));
         guesses
     });
+    let engines = stats.engines.names();
     let mut object = json!({
         "version": VERSION,
         "sudomill": env!("CARGO_PKG_VERSION"),
@@ -27,7 +28,8 @@ pub fn json(summary: &Summary) -> String {
         "seconds": summary.time.as_secs_f64(),
         "puzzles_per_second": summary.puzzles_per_second(),
         "threads": summary.threads,
-        "engine": summary.solver.engine.name(),
+        "engine": engines.first().unwrap_or(&summary.solver.engine.name()),
+        "engines": engines,
         "simd": summary.solver.simd.resolve().name(),
         "thread_seconds": {
             "reading": (times.read + times.parse).as_secs_f64(),

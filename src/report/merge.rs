@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::json::{distribution, extend};
+use crate::solver::EngineSet;
 use crate::stats::Histogram;
 
 /// The summary of a whole `solve` or `verify` that took `seconds`, from its shards' in order.
@@ -16,6 +17,11 @@ pub fn merge_json(parts: &[String], seconds: f64) -> serde_json::Result<String> 
     }
     add_lines(&mut whole, &parts[parts.len().min(1)..]);
     whole["inputs"] = merge_inputs(parts.iter().filter_map(|part| part["inputs"].as_array()));
+    let engines = merge_engines(&parts).names();
+    if let Some(&first) = engines.first() {
+        whole["engine"] = first.into();
+    }
+    whole["engines"] = engines.into();
     whole["guesses"] = merge_guesses(parts.iter().map(|part| &part["guesses"]));
     whole["puzzles_per_second"] = (whole["records"].as_f64().unwrap_or(0.0) / seconds.max(1e-9)).into();
     (whole["seconds"], whole["shard"]) = (seconds.into(), Value::Null);
@@ -55,6 +61,16 @@ fn merge_inputs<'a>(parts: impl Iterator<Item = &'a Vec<Value>>) -> Value {
     inputs.into()
 }
 
+/// A part made by a release that did not list its engines names just one.
+fn merge_engines(parts: &[Value]) -> EngineSet {
+    let mut engines = EngineSet::default();
+    for part in parts {
+        let names = part["engines"].as_array().map_or(std::slice::from_ref(&part["engine"]), Vec::as_slice);
+        names.iter().filter_map(|name| name.as_str()?.parse().ok()).for_each(|engine| engines.insert(engine));
+    }
+    engines
+}
+
 fn merge_guesses<'a>(parts: impl Iterator<Item = &'a Value>) -> Value {
     let (mut histogram, mut sum, mut whole) = (Histogram::default(), 0.0, Value::Null);
     for part in parts {
@@ -72,4 +88,23 @@ fn merge_guesses<'a>(parts: impl Iterator<Item = &'a Value>) -> Value {
         whole["mean"] = (sum / histogram.len() as f64).into();
     }
     whole
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn the_engines_of_all_parts_are_named() {
+        let parts = [
+            json!({ "engine": "sliced", "engines": [] }),
+            json!({ "engine": "cdcl", "engines": ["cdcl"] }),
+            json!({ "engine": "bitmask" }),
+        ];
+        let whole = merge_json(&parts.map(|part| part.to_string()), 1.0).unwrap();
+        let whole: Value = serde_json::from_str(&whole).unwrap();
+        assert_eq!((&whole["engine"], &whole["engines"]), (&json!("bitmask"), &json!(["bitmask", "cdcl"])));
+    }
 }

@@ -35,11 +35,13 @@ pub(super) fn facts(summary: &Summary) -> Vec<Fact> {
     facts.extend(summary.figures.iter().flat_map(|figures| figures.facts(stats)));
 
     let mut how = counted(summary.threads as u64, "thread");
-    if stats.guesses.len() > 0 {
-        how += &format!(", {} engine", summary.solver.engine);
-        if summary.solver.engine == Engine::Sliced {
-            how += &format!(", {}", summary.solver.simd.resolve());
-        }
+    match &stats.engines.names()[..] {
+        [] => {}
+        [only] => how += &format!(", {only} engine"),
+        [others @ .., last] => how += &format!(", {} and {last} engines", others.join(", ")),
+    }
+    if stats.engines.contains(Engine::Sliced) {
+        how += &format!(", {}", summary.solver.simd.resolve());
     }
     let rate = rounded(summary.puzzles_per_second());
     facts.push(("time", format!("{}, {rate} puzzles/s ({how})", duration(summary.time.as_secs_f64()))));

@@ -201,6 +201,7 @@ impl<'a> Collector<'a> {
             stats = Stats {
                 findings: stats.findings,
                 faulty: stats.faulty,
+                engines: stats.engines,
                 times: stats.times,
                 ..Stats::default()
             };

@@ -129,6 +129,7 @@ impl Work<'_> {
     /// Looks for up to `limit` solutions of each of a batch's puzzles.
     pub fn search(&mut self, batch: &Batch, limit: u64) {
         self.log.solving(|| self.solver.search(batch.puzzles(), limit, self.answers));
+        self.log.stats.engines.merge(self.answers.engines);
     }
 }
 

@@ -1,6 +1,6 @@
 //! What the engines are asked, and what they answer.
 
-use super::{Count, Status};
+use super::{Count, EngineSet, Status};
 use crate::cancel::Cancel;
 pub(super) use crate::grid::Puzzles;
 use crate::grid::Shape;
@@ -29,6 +29,7 @@ pub(crate) enum End {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Answer {
+    /// If the search gave up, a lower bound.
     pub solutions: u64,
     pub guesses: u64,
     pub end: End,
@@ -36,6 +37,14 @@ pub(crate) struct Answer {
 
 impl Answer {
     pub(super) const UNANSWERED: Answer = Answer { solutions: 0, guesses: 0, end: End::GaveUp };
+
+    /// This answer of a search that started again, with the better of the two lower bounds if it gave up.
+    pub(super) fn after(self, earlier: Answer) -> Answer {
+        match self.end {
+            End::GaveUp => Answer { solutions: self.solutions.max(earlier.solutions), ..self },
+            _ => self,
+        }
+    }
 
     #[inline]
     pub fn status(&self) -> Status {
@@ -65,6 +74,8 @@ pub(crate) struct Answers {
     answers: Vec<Answer>,
     /// A board for each puzzle: its first solution, or leftovers if it has none.
     solutions: Vec<u8>,
+    /// Those that worked on any of the puzzles.
+    pub engines: EngineSet,
 }
 
 impl Answers {

@@ -2,6 +2,9 @@
 
 mod batch;
 mod bitmask;
+mod cdcl;
+mod engine_set;
+mod large;
 mod outcome;
 mod sliced;
 #[cfg(test)]
@@ -11,13 +14,17 @@ mod textbook;
 pub(crate) use self::batch::{Answer, Answers};
 use self::batch::{End, Limits};
 use self::bitmask::Effort;
+pub(crate) use self::engine_set::EngineSet;
 pub use self::outcome::{Count, Outcome, Status};
 use crate::cancel::Cancel;
 use crate::grid::{Grid, Puzzle, Puzzles, Shape, find_clash};
 use crate::names::named_enum;
 
-/// Above 9x9 a search can be endless, so it gets this many guesses unless told otherwise.
+/// Above 9x9 backtracking can be endless, so it gets this many guesses unless told otherwise.
 const LARGE_BOARD_GUESSES: u64 = 100_000;
+
+/// With clause learning a longer search pays. Hard 25x25 puzzles need up to a seventh of this.
+const LARGE_BOARD_CONFLICTS: u64 = 5_000_000;
 
 /// How many grids of a batch are solved at a time: enough to keep the lanes full.
 pub(crate) const BATCH: usize = 16_384;
@@ -31,7 +38,7 @@ named_enum! {
     #[derive(Default)]
     pub enum Engine {
         /// Hundreds of 9x9 puzzles at once, one to each bit of a vector. Other sizes, and the rare
-        /// puzzle that resists it, go to `Bitmask`.
+        /// puzzle that resists it, go to `Bitmask`. A larger board that resists that goes on to `Cdcl`.
         #[default]
         Sliced = "sliced",
         /// One puzzle at a time, most constrained choice first.
@@ -39,6 +46,9 @@ named_enum! {
         /// First empty cell, digits ascending. It gives the lexicographically smallest solution,
         /// and can take hours on a sparse puzzle.
         Textbook = "textbook",
+        /// Conflict-driven clause learning: slow to start, and by far the best on hard large boards.
+        /// Each conflict counts as a guess.
+        Cdcl = "cdcl",
     }
 }
 
@@ -135,7 +145,7 @@ impl Solver {
     }
 
     /// Gives up on a puzzle that needs more guesses than this.
-    /// The default is no limit up to 9x9, and 100,000 above.
+    /// The default is no limit up to 9x9, and 5,000,000 above, or 100,000 for `Bitmask` and `Textbook`.
     pub fn max_guesses(self, guesses: u64) -> Self {
         Solver { max_guesses: Some(guesses), ..self }
     }
@@ -212,7 +222,9 @@ impl Solver {
         let limits = self.limits(puzzles.shape(), limit);
         answers.prepare(puzzles);
         let is_sliced = self.engine == Engine::Sliced && puzzles.shape() == Shape::CLASSIC;
-        if is_sliced {
+        let mut ran = EngineSet::default();
+        if is_sliced && puzzles.len() > 0 {
+            ran.insert(Engine::Sliced);
             sliced::solve(self.simd, puzzles, &limits, answers);
         }
         for (index, answer, solution) in answers.unsolved().take_while(|_| !limits.cancel.is_cancelled()) {
@@ -220,12 +232,35 @@ impl Solver {
             if answer.guesses == 0 && find_clash(puzzle.shape, puzzle.cells).is_some() {
                 answer.end = End::Clash;
             } else if answer.end == End::GaveUp {
-                *answer = match self.engine {
-                    Engine::Textbook => textbook::solve(puzzle, &limits, solution),
-                    _ if !is_sliced => bitmask::solve(puzzle, &limits, Effort::Singles, 0, solution),
-                    _ if answer.guesses == limits.guesses => *answer,
-                    _ => bitmask::solve(puzzle, &limits, Effort::Thorough, answer.guesses, solution),
-                };
+                if !is_sliced {
+                    *answer = self.search_one(puzzle, &limits, solution, &mut ran);
+                } else if answer.guesses < limits.guesses {
+                    ran.insert(Engine::Bitmask);
+                    *answer = bitmask::solve(puzzle, &limits, Effort::Thorough, answer.guesses, solution);
+                }
+            }
+        }
+        answers.engines = ran;
+    }
+
+    /// Searches a puzzle that the sliced engine does not take, and notes the engines that `ran`.
+    fn search_one(
+        &self,
+        puzzle: Puzzle<'_>,
+        limits: &Limits,
+        solutions: &mut [u8],
+        ran: &mut EngineSet,
+    ) -> Answer {
+        match self.engine {
+            Engine::Sliced if is_large(puzzle.shape) => large::solve(puzzle, limits, solutions, ran),
+            Engine::Cdcl => large::learn(puzzle, limits, Answer::UNANSWERED, solutions, ran),
+            Engine::Sliced | Engine::Bitmask => {
+                ran.insert(Engine::Bitmask);
+                bitmask::solve(puzzle, limits, Effort::Singles, 0, solutions)
+            }
+            Engine::Textbook => {
+                ran.insert(Engine::Textbook);
+                textbook::solve(puzzle, limits, solutions)
             }
         }
     }
@@ -233,16 +268,35 @@ impl Solver {
     /// Two different solutions, one after the other, of a puzzle that is known to have several.
     pub(crate) fn two_solutions(&self, puzzle: Puzzle<'_>) -> Option<Vec<u8>> {
         let mut both = vec![0; 2 * puzzle.cells.len()];
-        let limits = Limits { guesses: LARGE_BOARD_GUESSES, ..self.limits(puzzle.shape, 2) };
-        (bitmask::solve(puzzle, &limits, Effort::Singles, 0, &mut both).solutions == 2).then_some(both)
+        let limits = self.limits(puzzle.shape, 2);
+        let answer = if self.learns_clauses(puzzle.shape) {
+            self.search_one(puzzle, &limits, &mut both, &mut EngineSet::default())
+        } else {
+            let limits = Limits { guesses: LARGE_BOARD_GUESSES, ..limits };
+            bitmask::solve(puzzle, &limits, Effort::Singles, 0, &mut both)
+        };
+        (answer.end == End::Limit).then_some(both)
+    }
+
+    /// Whether a puzzle of this shape may come to clause learning.
+    fn learns_clauses(&self, shape: Shape) -> bool {
+        self.engine == Engine::Cdcl || self.engine == Engine::Sliced && is_large(shape)
     }
 
     fn limits(&self, shape: Shape, solutions: u64) -> Limits {
-        let default = if shape.side() > Shape::CLASSIC.side() { LARGE_BOARD_GUESSES } else { u64::MAX };
+        let default = match (is_large(shape), self.learns_clauses(shape)) {
+            (false, _) => u64::MAX,
+            (true, false) => LARGE_BOARD_GUESSES,
+            (true, true) => LARGE_BOARD_CONFLICTS,
+        };
         Limits {
             solutions: solutions.max(1),
             guesses: self.max_guesses.unwrap_or(default),
             cancel: self.cancel.clone(),
         }
     }
+}
+
+fn is_large(shape: Shape) -> bool {
+    shape.side() > Shape::CLASSIC.side()
 }

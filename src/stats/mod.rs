@@ -9,7 +9,7 @@ use std::time::Duration;
 pub(crate) use self::histogram::Histogram;
 use crate::grid::{Cell, Notation};
 use crate::names::named_enum;
-use crate::solver::Status;
+use crate::solver::{EngineSet, Status};
 
 /// How many faulty records are told in full.
 pub(crate) const FAULTS_SHOWN: usize = 20;
@@ -110,6 +110,7 @@ pub(crate) struct Stats {
     pub statuses: [u64; Status::ALL.len()],
     pub findings: [u64; Finding::ALL.len()],
     pub guesses: Histogram,
+    pub engines: EngineSet,
     /// Kept only when asked for.
     pub clues: Histogram,
     /// Most guesses first; the earlier of two equals first.
@@ -147,6 +148,7 @@ impl Stats {
         self.statuses.iter_mut().zip(later.statuses).for_each(add);
         self.findings.iter_mut().zip(later.findings).for_each(add);
         self.guesses.merge(&later.guesses);
+        self.engines.merge(later.engines);
         self.clues.merge(&later.clues);
         later.hardest.into_iter().for_each(|example| self.add_hard(example));
         self.faulty.extend(later.faulty.into_iter().take(FAULTS_SHOWN - self.faulty.len()));

@@ -111,6 +111,23 @@ fn the_summary_is_plain_text_in_a_pipe_and_json_on_request() {
 }
 
 #[test]
+fn the_summary_names_the_engines_that_ran() {
+    let stubborn = include_str!("../fixtures/stubborn.txt").lines().filter(|line| !line.starts_with('#'));
+    let stubborn: String = stubborn.map(|line| format!("{}\n", &line[..81])).collect();
+    for (flags, input, words, engines) in [
+        ("--simd portable", PUZZLE.into(), ", sliced engine, portable)", &["sliced"][..]),
+        ("--simd portable", stubborn, ", sliced and bitmask engines, portable)", &["sliced", "bitmask"]),
+        ("--size 16", ".".repeat(256), ", bitmask engine)", &["bitmask"]),
+        ("--engine cdcl", PUZZLE.into(), ", cdcl engine)", &["cdcl"]),
+    ] {
+        let folder = Folder::with(input);
+        folder.run(&format!("solve in {flags} --summary-json summary")).says(words);
+        let summary = folder.json("summary");
+        assert_eq!((&summary["engine"], &summary["engines"]), (&json!(engines[0]), &json!(engines)));
+    }
+}
+
+#[test]
 fn one_puzzle_can_be_an_argument() {
     let folder = Folder::new();
     folder.run(&format!("solve --puzzle {PUZZLE}")).gives(0, &solution_lines(1));

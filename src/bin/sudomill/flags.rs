@@ -177,7 +177,7 @@ pub struct SolverFlags {
     #[command(flatten)]
     simd: SimdFlag,
 
-    /// Give up on a puzzle after N guesses [default: no limit up to 9x9, 100000 above]
+    /// Give up on a puzzle after N guesses [default: no limit up to 9x9, 5000000 above, or 100000 for bitmask and textbook]
     #[arg(long, value_name = "N")]
     max_guesses: Option<u64>,
 }

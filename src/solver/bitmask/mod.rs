@@ -33,20 +33,43 @@ pub(super) fn solve(
     spent: u64,
     solutions: &mut [u8],
 ) -> Answer {
-    let units = Units::of(puzzle.shape);
-    let mut search = Search { units, limits, failures: vec![1; units.count()], guesses: spent };
-    let quick = effort == Effort::Singles && puzzle.shape.side() <= Shape::CLASSIC.side();
-    let mut effort = if quick { Effort::Singles } else { Effort::Thorough };
-    loop {
-        match search.attempt(puzzle, effort, solutions) {
-            Some(answer) => return answer,
-            None => effort = Effort::Thorough,
+    let mut search = Search::new(puzzle.shape, limits, spent);
+    let mut so_far = Answer::UNANSWERED;
+    if effort == Effort::Singles && puzzle.shape.side() <= Shape::CLASSIC.side() {
+        let is_stuck = |failed, found| failed > FAILURES_WITH_SINGLES + found;
+        match search.attempt(puzzle, Effort::Singles, &is_stuck, solutions) {
+            Ok(answer) => return answer,
+            Err(stuck) => so_far = stuck,
         }
     }
+    let (Ok(answer) | Err(answer)) = search.attempt(puzzle, Effort::Thorough, &|_, _| false, solutions);
+    answer.after(so_far)
+}
+
+/// A thorough search that ends once `is_stuck` says so of its numbers of dead ends and of solutions.
+/// The error tells how far it got. It begins near the `guide`, a known solution, if there is one.
+pub(super) fn solve_unless(
+    puzzle: Puzzle<'_>,
+    limits: &Limits,
+    is_stuck: impl Fn(u64, u64) -> bool,
+    guide: Option<&[u8]>,
+    spent: u64,
+    solutions: &mut [u8],
+) -> Result<Answer, Answer> {
+    let mut search = Search { guide, ..Search::new(puzzle.shape, limits, spent) };
+    search.attempt(puzzle, Effort::Thorough, &is_stuck, solutions)
+}
+
+/// The candidates of each cell that all the rules leave. `None` if they show that there is no solution.
+pub(super) fn candidates(puzzle: Puzzle<'_>) -> Option<Vec<u32>> {
+    let units = Units::of(puzzle.shape);
+    let mut board: Vec<u32> = (0..puzzle.cells.len()).map(|cell| puzzle.allowed(cell)).collect();
+    propagate(units, &mut board, units.all(), Effort::Thorough).ok()?;
+    Some(board)
 }
 
 /// The positions of the set bits, ascending.
-fn bits(mut mask: u32) -> impl Iterator<Item = usize> {
+pub(super) fn bits(mut mask: u32) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let lowest = (mask != 0).then(|| mask.trailing_zeros() as usize);
         mask &= mask.wrapping_sub(1);
@@ -65,11 +88,24 @@ struct Search<'a> {
     /// For each unit, one more than the contradictions found there.
     failures: Vec<u64>,
     guesses: u64,
+    /// A solution whose digits are tried first. Other solutions tend to lie near it.
+    guide: Option<&'a [u8]>,
 }
 
-impl Search<'_> {
-    /// One depth-first search from the root. `None` asks for another with more effort.
-    fn attempt(&mut self, puzzle: Puzzle<'_>, effort: Effort, solutions: &mut [u8]) -> Option<Answer> {
+impl<'a> Search<'a> {
+    fn new(shape: Shape, limits: &'a Limits, spent: u64) -> Self {
+        let units = Units::of(shape);
+        Search { units, limits, failures: vec![1; units.count()], guesses: spent, guide: None }
+    }
+
+    /// One depth-first search from the root. If it gets stuck, the error tells how far it got.
+    fn attempt(
+        &mut self,
+        puzzle: Puzzle<'_>,
+        effort: Effort,
+        is_stuck: &dyn Fn(u64, u64) -> bool,
+        solutions: &mut [u8],
+    ) -> Result<Answer, Answer> {
         let size = puzzle.cells.len();
         // A stack of boards, and for each the units that changed since it was last propagated.
         let mut boards: Vec<u32> = (0..size).map(|cell| puzzle.allowed(cell)).collect();
@@ -83,8 +119,8 @@ impl Search<'_> {
             if let Err(Contradiction(unit)) = propagate(self.units, &mut boards[top..], units, effort) {
                 self.failures[unit] += 1;
                 failed += 1;
-                if effort == Effort::Singles && failed > FAILURES_WITH_SINGLES + found {
-                    return None;
+                if is_stuck(failed, found) {
+                    return Err(Answer { solutions: found, guesses: self.guesses, end: End::GaveUp });
                 }
             } else if let Some((cell, digit)) = self.choose(&boards[top..]) {
                 if self.guesses >= self.limits.guesses || self.limits.cancel.is_cancelled() {
@@ -105,7 +141,7 @@ impl Search<'_> {
                 }
             }
         };
-        Some(Answer { solutions: found, guesses: self.guesses, end })
+        Ok(Answer { solutions: found, guesses: self.guesses, end })
     }
 
     /// The cell and digit to try next: from the cell with the fewest candidates for its failures,
@@ -135,6 +171,8 @@ impl Search<'_> {
                 }
             }
         }
-        best
+        let (cell, digit) = best?;
+        let guided = self.guide.map(|guide| 1 << (guide[cell] - 1)).filter(|digit| board[cell] & digit != 0);
+        Some((cell, guided.unwrap_or(digit)))
     }
 }

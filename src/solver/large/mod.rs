@@ -1,0 +1,68 @@
+//! Boards above 9x9, on which backtracking and clause learning take turns.
+//!
+//! Backtracking starts at once and lists solutions quickly, but can be lost for days where there are
+//! none. Clause learning gets through there, but pays twenty times as much for each solution.
+
+#[cfg(test)]
+mod tests;
+
+use super::batch::{Answer, End, Limits};
+use super::{Engine, EngineSet, bitmask, cdcl};
+use crate::grid::Puzzle;
+
+/// The dead ends that backtracking may meet at first. They cost about as much as writing down the clauses.
+const PATIENCE: u64 = 32;
+
+/// The same when more than several solutions are wanted, which it would list far sooner.
+const PATIENCE_WHEN_COUNTING: u64 = 1024;
+
+/// With this many solutions a puzzle probably has many more, and backtracking gets another turn.
+const SEVERAL_SOLUTIONS: u64 = 8;
+
+/// Clause learning finds no more than this, since each solution leaves a clause that forbids it.
+const MOST_SOLUTIONS: u64 = 4096;
+
+/// Searches a puzzle and fills `solutions` with the first ones. It must have room for one at least.
+pub(super) fn solve(
+    puzzle: Puzzle<'_>,
+    limits: &Limits,
+    solutions: &mut [u8],
+    ran: &mut EngineSet,
+) -> Answer {
+    ran.insert(Engine::Bitmask);
+    let patience = if limits.solutions > SEVERAL_SOLUTIONS { PATIENCE_WHEN_COUNTING } else { PATIENCE };
+    bitmask::solve_unless(puzzle, limits, stuck_after(patience), None, 0, solutions)
+        .unwrap_or_else(|so_far| learn(puzzle, limits, so_far, solutions, ran))
+}
+
+/// The same, beginning with clause learning, after a search that got `so_far`.
+pub(super) fn learn(
+    puzzle: Puzzle<'_>,
+    limits: &Limits,
+    mut so_far: Answer,
+    solutions: &mut [u8],
+    ran: &mut EngineSet,
+) -> Answer {
+    ran.insert(Engine::Cdcl);
+    let Some(mut learner) = cdcl::Search::new(puzzle, limits) else {
+        return Answer { end: End::Exhausted, ..so_far };
+    };
+    for (quota, patience) in [(SEVERAL_SOLUTIONS, PATIENCE_WHEN_COUNTING), (MOST_SOLUTIONS, u64::MAX)] {
+        so_far = learner.find(quota.min(limits.solutions), so_far.guesses, solutions).after(so_far);
+        if so_far.end != End::Limit || so_far.solutions == limits.solutions {
+            break;
+        }
+        ran.insert(Engine::Bitmask);
+        let guide = Some(&solutions[..puzzle.cells.len()]);
+        match bitmask::solve_unless(puzzle, limits, stuck_after(patience), guide, so_far.guesses, &mut []) {
+            Ok(answer) => return answer.after(so_far),
+            Err(stuck) => so_far = stuck.after(so_far),
+        }
+    }
+    so_far
+}
+
+/// Each solution shows that backtracking is healthy, and makes up for a dead end.
+fn stuck_after(patience: u64) -> impl Fn(u64, u64) -> bool {
+    move |failed, found| failed.saturating_sub(found) > patience && found < MOST_SOLUTIONS
+}
