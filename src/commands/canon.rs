@@ -24,7 +24,7 @@ impl Job for Canonicalise {
             for (index, puzzle) in
                 batch.puzzles().iter().enumerate().take_while(|_| !work.solver.cancel.is_cancelled())
             {
-                canon.find(puzzle.shape, puzzle.cells, forms.cells_mut(index));
+                canon.minlex(puzzle.cells, forms.cells_mut(index));
             }
         });
         let picks = batch.picks();

@@ -96,7 +96,7 @@ impl Job for Dedupe {
                 let Some(board) = self.board_to_compare(puzzle, work.answers, index) else {
                     return Some(Keyed::new(&record, Key::of(puzzle)));
                 };
-                canon.find(puzzle.shape, board, &mut form);
+                canon.key(board, &mut form);
                 Some(Keyed::new(&record, Key::of(Puzzle { cells: &form, ..puzzle })))
             });
             keyed.collect()

@@ -180,7 +180,7 @@ impl Grid {
     /// ```
     pub fn canonical(&self) -> Option<Grid> {
         let mut form = canon::is_supported(self.shape).then(|| self.clone())?;
-        Canon::default().find(self.shape, &self.cells, &mut form.cells);
+        Canon::default().minlex(&self.cells, &mut form.cells);
         Some(form)
     }
 

@@ -1,3 +1,4 @@
+use super::Canon;
 use crate::grid::{Grid, Shape, Symmetry};
 use crate::random::Random;
 
@@ -71,18 +72,49 @@ fn the_form_is_the_smallest_of_all_arrangements() {
     let mut grids =
         [boards("1234341221434321", 600), boards("1234342121434312", 30), boards(SOLVED, 16)].concat();
     grids.push("1111111111111111".parse().unwrap());
+    grids.extend(regular_boards());
     for grid in grids {
         assert_eq!(grid.canonical().unwrap().cells(), brute_force(&grid), "{grid}");
     }
 }
 
+/// Boards with many symmetries of their own, on which ties last longest.
+fn regular_boards() -> [Grid; 7] {
+    let rules: [fn(usize, usize) -> usize; 7] = [
+        |row, column| (row * 3 + row / 3 + column) % 9 + 1,
+        |row, column| (row + column) % 9 + 1,
+        |_, _| 1,
+        |row, _| row + 1,
+        |row, column| row / 3 * 3 + column / 3 + 1,
+        |row, column| if row == column { row + 1 } else { 0 },
+        |row, column| (row + column) % 2,
+    ];
+    let cells = rules.map(|digit| Vec::from_iter((0..81).map(|at| digit(at / 9, at % 9) as u8)));
+    cells.map(|cells| Grid::from_valid_cells(Shape::CLASSIC, &cells))
+}
+
+#[test]
+fn a_key_is_an_equivalent_board_that_no_symmetry_changes() {
+    let (mut random, mut canon) = (Random::new(3, 0), Canon::default());
+    let (mut key, mut moved, mut moved_key, mut quick_keys) = ([0; 81], [0; 81], [0; 81], 0);
+    for grid in boards(SOLVED, 600).into_iter().chain(regular_boards()) {
+        canon.key(grid.cells(), &mut key);
+        let form = grid.canonical().unwrap();
+        assert_eq!(Grid::from_valid_cells(Shape::CLASSIC, &key).canonical().unwrap(), form, "{grid}");
+        quick_keys += usize::from(key != form.cells());
+        for _ in 0..3 {
+            Symmetry::random(Shape::CLASSIC, &mut random).apply(grid.cells(), &mut moved);
+            canon.key(&moved, &mut moved_key);
+            assert_eq!(moved_key, key, "{grid}");
+        }
+    }
+    assert!(quick_keys > 400, "only {quick_keys} were found without the search");
+}
+
 #[test]
 fn no_symmetry_changes_the_form_and_it_is_its_own() {
     let mut random = Random::new(2, 0);
-    let patterned: Vec<u8> = (0..81).map(|at| ((at / 9 * 3 + at / 27 + at % 9) % 9 + 1) as u8).collect();
-    let latin: Vec<u8> = (0..81).map(|at| ((at / 9 + at % 9) % 9 + 1) as u8).collect();
-    let special = [patterned, latin].map(|cells| Grid::from_valid_cells(Shape::CLASSIC, &cells));
-    for grid in boards(SOLVED, 600).into_iter().chain(special) {
+    for grid in boards(SOLVED, 600).into_iter().chain(regular_boards()) {
         let (form, mut cells) = (grid.canonical().unwrap(), [0; 81]);
         assert_eq!(form.canonical().as_ref(), Some(&form));
         for _ in 0..3 {
