@@ -75,6 +75,7 @@ impl Job for Verify {
     }
 
     fn process(&self, batch: &Arc<Batch>, work: &mut Work<'_>) -> Result<Unfinished> {
+        work.answers.keeps_second_solutions = true;
         work.search(batch, 2);
         let Work { solver, answers, log, outputs } = work;
         log.count_answers(batch, answers);
@@ -85,9 +86,9 @@ impl Job for Verify {
             let (puzzle, answer) = (batch.puzzles().get(index), &answers.all()[index]);
             match answer.status() {
                 Status::Unique => {}
-                Status::Multiple => {
-                    log.note(&record, puzzle.cells, Finding::Multiple, || ambiguity(solver, puzzle))
-                }
+                Status::Multiple => log.note(&record, puzzle.cells, Finding::Multiple, || {
+                    ambiguity(puzzle.shape, answers, index)
+                }),
                 _ => log.no_solution(&record, puzzle, answer),
             }
             // Without any solution, the supplied one is wrong as a matter of course.
@@ -168,18 +169,27 @@ impl Figures for FindingCounts {
 }
 
 fn list(cells: &[Cell]) -> String {
-    cells.iter().map(Cell::to_string).collect::<Vec<_>>().join(" ")
+    // A collection may have a dozen cells to name on every line, and `Display` takes longer than solving.
+    let (mut list, mut number) = (String::with_capacity(5 * cells.len()), itoa::Buffer::new());
+    for cell in cells {
+        list.push('r');
+        list.push_str(number.format(cell.row + 1));
+        list.push('c');
+        list.push_str(number.format(cell.column + 1));
+        list.push(' ');
+    }
+    list.pop();
+    list
 }
 
 fn cells_where(shape: Shape, is_wanted: impl Fn(usize) -> bool) -> Vec<Cell> {
     (0..shape.cells()).filter(|&at| is_wanted(at)).map(|at| Cell::at(shape, at)).collect()
 }
 
-fn ambiguity(solver: &Solver, puzzle: Puzzle<'_>) -> (String, Vec<Cell>) {
-    let Some(both) = solver.two_solutions(puzzle) else {
-        return ("it has at least two solutions".into(), Vec::new());
-    };
-    let differing = cells_where(puzzle.shape, |at| both[at] != both[puzzle.cells.len() + at]);
+fn ambiguity(shape: Shape, answers: &Answers, index: usize) -> (String, Vec<Cell>) {
+    let both = answers.solution(index).zip(answers.second_solution(index));
+    let differing =
+        both.map_or_else(Vec::new, |(first, second)| cells_where(shape, |at| first[at] != second[at]));
     (format!("two solutions differ at {}", list(&differing)), differing)
 }
 

@@ -57,6 +57,15 @@ impl Puzzles {
         Puzzles { shape, ..Puzzles::default() }
     }
 
+    pub fn of_one(puzzle: Puzzle<'_>) -> Puzzles {
+        let mut alone = Puzzles::new(puzzle.shape);
+        match puzzle.marks {
+            Some(marks) => alone.push_marks(*marks),
+            None => _ = alone.push(puzzle.cells),
+        }
+        alone
+    }
+
     pub fn reset(&mut self, shape: Shape) {
         (self.shape, self.count) = (shape, 0);
         self.marked.clear();

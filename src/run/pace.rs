@@ -13,7 +13,7 @@ const SMALLEST: usize = 1 << 10;
 const FIRST: usize = 32 << 10;
 /// For the input and for the output of a chunk alike. It is what bounds memory.
 const LARGEST: usize = 1280 << 10;
-const TARGET: Duration = Duration::from_millis(25);
+const TARGET: Duration = Duration::from_millis(100);
 
 /// More threads than this only cost the time to start them.
 const THREADS_PER_CORE: usize = 16;

@@ -1,17 +1,35 @@
 //! What the engines are asked, and what they answer.
 
+use std::ops::Range;
+
+use smallvec::{SmallVec, smallvec};
+
 use super::{Count, EngineSet, Status};
 use crate::cancel::Cancel;
 pub(super) use crate::grid::Puzzles;
 use crate::grid::Shape;
 
 /// When a search stops.
+#[derive(Clone)]
 pub(super) struct Limits {
     /// On finding this many solutions; at least 1.
     pub solutions: u64,
     /// On needing more guesses than this.
     pub guesses: u64,
+    /// The sliced engine also stops on needing more guesses than this. When counting, solutions add to it.
+    pub patience: u64,
     pub cancel: Cancel,
+    pub tactic: Tactic,
+}
+
+/// Which tree the sliced engine searches.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Tactic {
+    /// The quickest known. Its guesses and its first solutions may change with a release.
+    #[default]
+    Best,
+    /// One that never changes, since what `generate` makes from a seed depends on it.
+    Frozen,
 }
 
 /// Why a search ended.
@@ -72,8 +90,11 @@ impl Answer {
 pub(crate) struct Answers {
     shape: Shape,
     answers: Vec<Answer>,
-    /// A board for each puzzle: its first solution, or leftovers if it has none.
+    /// A board for each puzzle: its first solution, or leftovers if it has none. Then the same for
+    /// second solutions, if those are kept.
     solutions: Vec<u8>,
+    /// Whether the next search is to keep them.
+    pub keeps_second_solutions: bool,
     /// Those that worked on any of the puzzles.
     pub engines: EngineSet,
 }
@@ -83,21 +104,52 @@ impl Answers {
         self.shape = puzzles.shape();
         self.answers.clear();
         self.answers.resize(puzzles.len(), Answer::UNANSWERED);
-        if self.solutions.len() < puzzles.cells().len() {
-            self.solutions.resize(puzzles.cells().len(), 0);
-        }
+        self.solutions.resize(self.solutions.len().max(self.kept() * puzzles.cells().len()), 0);
+    }
+
+    /// How many solutions of each puzzle it keeps.
+    fn kept(&self) -> usize {
+        1 + usize::from(self.keeps_second_solutions)
+    }
+
+    /// Where a puzzle's first or second solution lies.
+    #[inline]
+    fn board(&self, index: usize, rank: usize) -> Range<usize> {
+        let start = (rank * self.answers.len() + index) * self.shape.cells();
+        start..start + self.shape.cells()
     }
 
     pub(super) fn parts_mut(&mut self) -> (&mut [Answer], &mut [u8]) {
-        (&mut self.answers, &mut self.solutions)
+        let end = self.board(0, self.kept()).start;
+        (&mut self.answers, &mut self.solutions[..end])
     }
 
-    /// Each answer without a solution, with its index and the buffer for one.
-    pub(super) fn unsolved(&mut self) -> impl Iterator<Item = (usize, &mut Answer, &mut [u8])> {
-        let all =
-            self.answers.iter_mut().zip(self.solutions.chunks_exact_mut(self.shape.cells())).enumerate();
-        all.filter(|(_, (answer, _))| answer.solutions == 0)
-            .map(|(index, (answer, buffer))| (index, answer, buffer))
+    /// Gives `search` room for a puzzle's solutions, end to end, and takes its answer. Returns whether it had one.
+    pub(super) fn answer_with(
+        &mut self,
+        index: usize,
+        search: impl FnOnce(&mut [u8]) -> Option<Answer>,
+    ) -> bool {
+        let cells = self.shape.cells();
+        let mut found: SmallVec<[u8; 162]> = smallvec![0; self.kept() * cells];
+        let Some(answer) = search(&mut found) else { return false };
+        self.answers[index] = answer;
+        for (rank, solution) in found.chunks_exact(cells).enumerate() {
+            let board = self.board(index, rank);
+            self.solutions[board].copy_from_slice(solution);
+        }
+        true
+    }
+
+    /// The first puzzle from `start` on that has no solution to show.
+    pub(super) fn next_unsolved(&self, start: usize) -> Option<usize> {
+        let is_unsolved = |answer: &Answer| answer.solutions == 0 || answer.end == End::GaveUp;
+        self.answers[start..].iter().position(is_unsolved).map(|at| start + at)
+    }
+
+    /// Replaces a puzzle's answer, and leaves its solutions.
+    pub fn revise(&mut self, index: usize, answer: Answer) {
+        self.answers[index] = answer;
     }
 
     pub fn all(&self) -> &[Answer] {
@@ -111,7 +163,12 @@ impl Answers {
 
     #[inline]
     pub fn solution(&self, index: usize) -> Option<&[u8]> {
-        let (answer, cells) = (&self.answers[index], self.shape.cells());
-        (answer.solutions > 0 && answer.end != End::GaveUp).then(|| &self.solutions[index * cells..][..cells])
+        let answer = &self.answers[index];
+        (answer.solutions > 0 && answer.end != End::GaveUp).then(|| &self.solutions[self.board(index, 0)])
+    }
+
+    pub fn second_solution(&self, index: usize) -> Option<&[u8]> {
+        let is_kept = self.keeps_second_solutions && self.answers[index].status() == Status::Multiple;
+        is_kept.then(|| &self.solutions[self.board(index, 1)])
     }
 }

@@ -7,11 +7,12 @@ mod engine_set;
 mod large;
 mod outcome;
 mod sliced;
+mod stubborn;
 #[cfg(test)]
 mod tests;
 mod textbook;
 
-pub(crate) use self::batch::{Answer, Answers};
+pub(crate) use self::batch::{Answer, Answers, Tactic};
 use self::batch::{End, Limits};
 use self::bitmask::Effort;
 pub(crate) use self::engine_set::EngineSet;
@@ -121,6 +122,7 @@ pub struct Solver {
     pub(crate) stop_at_first: bool,
     max_guesses: Option<u64>,
     pub(crate) cancel: Cancel,
+    tactic: Tactic,
 }
 
 impl Solver {
@@ -153,6 +155,10 @@ impl Solver {
     /// Gives up on all unfinished puzzles once `cancel` is thrown.
     pub fn cancel_with(self, cancel: Cancel) -> Self {
         Solver { cancel, ..self }
+    }
+
+    pub(crate) fn tactic(self, tactic: Tactic) -> Self {
+        Solver { tactic, ..self }
     }
 
     /// Solves one puzzle. For many, [`solve_batch`](Self::solve_batch) is far quicker.
@@ -227,17 +233,19 @@ impl Solver {
             ran.insert(Engine::Sliced);
             sliced::solve(self.simd, puzzles, &limits, answers);
         }
-        for (index, answer, solution) in answers.unsolved().take_while(|_| !limits.cancel.is_cancelled()) {
-            let puzzle = puzzles.get(index);
+        let mut start = 0;
+        while let Some(index) = answers.next_unsolved(start).filter(|_| !limits.cancel.is_cancelled()) {
+            let (puzzle, answer) = (puzzles.get(index), answers.all()[index]);
+            start = index + 1;
             if answer.guesses == 0 && find_clash(puzzle.shape, puzzle.cells).is_some() {
-                answer.end = End::Clash;
-            } else if answer.end == End::GaveUp {
-                if !is_sliced {
-                    *answer = self.search_one(puzzle, &limits, solution, &mut ran);
-                } else if answer.guesses < limits.guesses {
-                    ran.insert(Engine::Bitmask);
-                    *answer = bitmask::solve(puzzle, &limits, Effort::Thorough, answer.guesses, solution);
-                }
+                answers.revise(index, Answer { end: End::Clash, ..answer });
+            } else if !is_sliced {
+                answers.answer_with(index, |found| Some(self.search_one(puzzle, &limits, found, &mut ran)));
+            } else if answer.end == End::GaveUp && answer.guesses < limits.guesses {
+                ran.insert(Engine::Bitmask);
+                let go_on =
+                    |found: &mut _| Some(stubborn::solve(self.simd, puzzle, &limits, answer.guesses, found));
+                answers.answer_with(index, go_on);
             }
         }
         answers.engines = ran;
@@ -265,19 +273,6 @@ impl Solver {
         }
     }
 
-    /// Two different solutions, one after the other, of a puzzle that is known to have several.
-    pub(crate) fn two_solutions(&self, puzzle: Puzzle<'_>) -> Option<Vec<u8>> {
-        let mut both = vec![0; 2 * puzzle.cells.len()];
-        let limits = self.limits(puzzle.shape, 2);
-        let answer = if self.learns_clauses(puzzle.shape) {
-            self.search_one(puzzle, &limits, &mut both, &mut EngineSet::default())
-        } else {
-            let limits = Limits { guesses: LARGE_BOARD_GUESSES, ..limits };
-            bitmask::solve(puzzle, &limits, Effort::Singles, 0, &mut both)
-        };
-        (answer.end == End::Limit).then_some(both)
-    }
-
     /// Whether a puzzle of this shape may come to clause learning.
     fn learns_clauses(&self, shape: Shape) -> bool {
         self.engine == Engine::Cdcl || self.engine == Engine::Sliced && is_large(shape)
@@ -293,6 +288,8 @@ impl Solver {
             solutions: solutions.max(1),
             guesses: self.max_guesses.unwrap_or(default),
             cancel: self.cancel.clone(),
+            patience: stubborn::PATIENCE,
+            tactic: self.tactic,
         }
     }
 }

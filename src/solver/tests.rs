@@ -139,6 +139,111 @@ fn an_outcome_depends_on_neither_back_end_nor_neighbours() {
 }
 
 #[test]
+fn the_frozen_search_depends_on_neither_back_end_nor_neighbours() {
+    let mut puzzles = mixed_puzzles(Shape::CLASSIC, 130 * SCALE, 6);
+    puzzles[3] = HARD.parse().unwrap();
+    let expected = Solver::new().simd(Simd::Portable).unwrap().tactic(Tactic::Frozen).solve_batch(&puzzles);
+    assert_ne!(expected, Solver::new().solve_batch(&puzzles));
+    for solver in back_ends() {
+        for length in [1, 4, puzzles.len()] {
+            let outcomes = solver.clone().tactic(Tactic::Frozen).solve_batch(&puzzles[..length]);
+            assert_eq!(outcomes, expected[..length], "{:?} on {length}", solver.simd);
+        }
+    }
+}
+
+fn batch_of(grids: &[Grid]) -> Puzzles {
+    let mut puzzles = Puzzles::new(grids[0].shape());
+    grids.iter().for_each(|grid| _ = puzzles.push(grid.cells()));
+    puzzles
+}
+
+/// Each keeps a solution, and has other candidates struck out at random.
+fn pencilmark_puzzles(count: usize, seed: u64) -> Puzzles {
+    let (mut rng, mut puzzles) = (Rng::with_seed(seed), Puzzles::new(Shape::CLASSIC));
+    let board = full_board(Shape::CLASSIC, &mut rng);
+    for _ in 0..count {
+        let kept = rng.u32(25..50);
+        let mut others = || (0..9).fold(0, |marks, digit| marks | u16::from(rng.u32(..100) < kept) << digit);
+        puzzles.push_marks(std::array::from_fn(|cell| 1 << (board[cell] - 1) | others()));
+    }
+    puzzles
+}
+
+/// The answer to each puzzle, and its first two solutions.
+fn findings(solver: &Solver, puzzles: &Puzzles, limit: u64) -> Vec<(Answer, [Option<Vec<u8>>; 2])> {
+    let mut answers = Answers::default();
+    answers.keeps_second_solutions = true;
+    solver.search(puzzles, limit, &mut answers);
+    let solutions =
+        |at| [answers.solution(at), answers.second_solution(at)].map(|cells| cells.map(Vec::from));
+    answers.all().iter().enumerate().map(|(at, &answer)| (answer, solutions(at))).collect()
+}
+
+#[test]
+fn a_puzzle_alone_has_the_search_that_it_has_in_a_lane() {
+    for puzzles in
+        [batch_of(&mixed_puzzles(Shape::CLASSIC, 100 * SCALE, 7)), pencilmark_puzzles(25 * SCALE, 8)]
+    {
+        let together = findings(&Solver::new(), &puzzles, 2);
+        assert!(together.iter().filter(|(answer, _)| answer.guesses > 2).count() >= 5);
+        for (puzzle, expected) in puzzles.iter().zip(together) {
+            assert_eq!(findings(&Solver::new(), &Puzzles::of_one(puzzle), 2), [expected]);
+        }
+    }
+}
+
+#[test]
+fn a_puzzle_with_several_solutions_shows_two() {
+    for puzzles in
+        [batch_of(&mixed_puzzles(Shape::CLASSIC, 150 * SCALE, 9)), pencilmark_puzzles(25 * SCALE, 10)]
+    {
+        for solver in all_but_textbook() {
+            let mut several = 0;
+            for (puzzle, (answer, [first, second])) in puzzles.iter().zip(findings(&solver, &puzzles, 2)) {
+                assert_eq!(second.is_some(), answer.status() == Status::Multiple);
+                if let (Some(first), Some(second)) = (first, second) {
+                    assert!(first != second && puzzle.is_solved_by(&first) && puzzle.is_solved_by(&second));
+                    several += 1;
+                }
+            }
+            assert!(several >= 3);
+        }
+    }
+}
+
+#[test]
+fn a_count_that_gives_up_has_the_same_lower_bound_everywhere() {
+    let alone = batch_of(&[Grid::default()]);
+    let expected = findings(&Solver::new().max_guesses(300), &alone, 1000)[0].0;
+    assert!(expected.end == End::GaveUp && (100..300).contains(&expected.solutions), "{expected:?}");
+    for solver in back_ends() {
+        for length in [7, 600] {
+            let found =
+                findings(&solver.clone().max_guesses(300), &batch_of(&vec![Grid::default(); length]), 1000);
+            assert!(found.iter().all(|(answer, _)| *answer == expected), "{:?} on {length}", solver.simd);
+        }
+    }
+}
+
+#[test]
+fn engines_that_take_turns_keep_the_answer() {
+    let puzzles = pencilmark_puzzles(10 * SCALE, 11);
+    let expected = findings(&Solver::new().engine(Engine::Bitmask), &puzzles, 50);
+    for (puzzle, (expected, _)) in puzzles.iter().zip(expected) {
+        let limits = Solver::new().limits(Shape::CLASSIC, 50);
+        let answer = stubborn::solve(Simd::Auto, puzzle, &limits, 0, &mut [0; 81]);
+        assert_eq!(answer.count(), expected.count());
+    }
+    // Too many for the scalar engine's first turn, so the lanes must finish it.
+    let mut open = Puzzles::new(Shape::CLASSIC);
+    open.push_marks([0x1FF; 81]);
+    let (limits, mut solution) = (Solver::new().limits(Shape::CLASSIC, 5000), [0; 81]);
+    let answer = stubborn::solve(Simd::Auto, open.get(0), &limits, 0, &mut solution);
+    assert!(answer.count() == Count::AtLeast(5000) && open.get(0).is_solved_by(&solution));
+}
+
+#[test]
 fn clashing_givens_are_rejected_before_any_guess() {
     let pairs = (0..81).flat_map(|second| (0..second).map(move |first| (first, second)));
     let grids = pairs.map(|(first, second)| {

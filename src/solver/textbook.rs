@@ -6,10 +6,9 @@
 use super::batch::{Answer, End, Limits};
 use crate::grid::Puzzle;
 
-/// Searches a puzzle whose givens do not clash, and writes the first solution.
-pub(super) fn solve(puzzle: Puzzle<'_>, limits: &Limits, solution: &mut [u8]) -> Answer {
-    let mut search =
-        Search { puzzle, board: puzzle.cells.to_vec(), limits, solution, solutions: 0, guesses: 0 };
+/// Searches a puzzle whose givens do not clash, and fills `found` with the first solutions.
+pub(super) fn solve(puzzle: Puzzle<'_>, limits: &Limits, found: &mut [u8]) -> Answer {
+    let mut search = Search { puzzle, board: puzzle.cells.to_vec(), limits, found, solutions: 0, guesses: 0 };
     let end = search.fill_from(0).err().unwrap_or(End::Exhausted);
     Answer { solutions: search.solutions, guesses: search.guesses, end }
 }
@@ -18,7 +17,7 @@ struct Search<'a> {
     puzzle: Puzzle<'a>,
     board: Vec<u8>,
     limits: &'a Limits,
-    solution: &'a mut [u8],
+    found: &'a mut [u8],
     solutions: u64,
     guesses: u64,
 }
@@ -27,8 +26,8 @@ impl Search<'_> {
     /// Tries every way to fill the cells from `start` on. An error stops the whole search.
     fn fill_from(&mut self, start: usize) -> Result<(), End> {
         let Some(cell) = (start..self.board.len()).find(|&cell| self.board[cell] == 0) else {
-            if self.solutions == 0 {
-                self.solution.copy_from_slice(&self.board);
+            if let Some(room) = self.found.chunks_exact_mut(self.board.len()).nth(self.solutions as usize) {
+                room.copy_from_slice(&self.board);
             }
             self.solutions += 1;
             return if self.solutions == self.limits.solutions { Err(End::Limit) } else { Ok(()) };

@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::{ClueSymmetry, Generate};
 use crate::grid::{Puzzles, Shape, Symmetry};
 use crate::random::Random;
-use crate::solver::{Answers, Solver, Status};
+use crate::solver::{Answers, Solver, Status, Tactic};
 
 pub(super) struct Attempt {
     pub number: u64,
@@ -87,7 +87,7 @@ fn fill_boards(request: &Generate, numbers: Range<u64>, orbits: usize, solver: &
                 .for_each(|(at, &digit)| cells[(corner + at / width) * side + corner + at % width] = digit);
         }
     }
-    solver.search(&starts, 1, &mut answers);
+    solver.clone().tactic(Tactic::Frozen).search(&starts, 1, &mut answers);
     let begin = |(index, (number, mut random)): (usize, (u64, Random))| {
         let (mut solution, mut untried) = (blank.clone(), (0..orbits as u8).collect::<Vec<_>>());
         Symmetry::random(shape, &mut random).apply(answers.solution(index)?, &mut solution);

@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::grid::{Shape, canon};
 use crate::names::named_enum;
 use crate::run::{Feed, Job, Key, Location, MAIN, Plan, Run, Seen, Settings, Summary, Turn, Work};
-use crate::solver::{Answers, Solver, Status};
+use crate::solver::{Answers, Solver, Status, Tactic};
 use crate::stats::{Example, Histogram};
 use crate::table::{Batch, Boards, Brief, Column, Content, ResultColumns, Results, Rows, Type, Words};
 
@@ -71,7 +71,8 @@ pub struct Generate {
     pub clues: Option<RangeInclusive<usize>>,
     /// With one, a puzzle is minimal in that no symmetric group of clues can go.
     pub symmetry: ClueSymmetry,
-    /// Keeps only puzzles on which the sliced engine needs this many guesses.
+    /// Keeps only puzzles that need this many guesses. So that seeds keep their sequences, these are
+    /// counted by a search that never changes, and may differ from those of `solve`.
     pub min_guesses: u64,
     /// 9x9 or 4x4.
     pub shape: Shape,
@@ -128,7 +129,9 @@ impl Generate {
             ));
         }
         let solver = Solver::new().simd(asked.simd).map_err(Error::usage)?.cancel_with(asked.cancel.clone());
-        let settings = &Settings { solver: solver.clone(), ..run.settings.clone() };
+        // Where guesses decide which puzzles are kept, they are part of what a seed makes.
+        let tactic = if self.min_guesses > 0 { Tactic::Frozen } else { Tactic::Best };
+        let settings = &Settings { solver: solver.clone().tactic(tactic), ..run.settings.clone() };
         let feed = Feed::Source(Box::new(Attempts::new(self.clone(), solver)));
         Run { settings, feed, table: run.table, observer: run.observer }.job(self)
     }

@@ -159,7 +159,7 @@ fn the_puzzle_of_a_chat_is_the_last_one_posed_and_its_answer_the_last_complete_b
     );
     assert_eq!(read(&format!("{example} and now {}", &PUZZLE[1..])), [None, None]);
 
-    let cells = |board: &str| board.parse::<crate::Grid>().unwrap().cells().to_vec();
+    let cells = |board: &str| board.parse::<crate::grid::Grid>().unwrap().cells().to_vec();
     let answer = |text: &str| Problem::answer_to(&cells(PUZZLE), notation, text.as_bytes());
     assert_eq!(
         answer(&format!("{example} but {SOLUTION} fits {PUZZLE} and {}", &SOLUTION[9..])),

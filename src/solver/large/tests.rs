@@ -95,10 +95,12 @@ fn only_a_stubborn_large_board_is_handed_over() {
 #[test]
 fn a_stubborn_board_gives_two_solutions() {
     let grid = stubborn();
-    let puzzle = Puzzle::new(grid.shape(), grid.cells());
-    let both = Solver::new().two_solutions(puzzle).unwrap();
-    let (first, second) = both.split_at(both.len() / 2);
-    assert!(first != second && puzzle.is_solved_by(first) && puzzle.is_solved_by(second));
+    let (mut puzzles, mut answers) = (Puzzles::new(grid.shape()), Answers::default());
+    puzzles.push(grid.cells());
+    answers.keeps_second_solutions = true;
+    Solver::new().search(&puzzles, 2, &mut answers);
+    let (first, second) = (answers.solution(0).unwrap(), answers.second_solution(0).unwrap());
+    assert!(first != second && puzzles.get(0).is_solved_by(first) && puzzles.get(0).is_solved_by(second));
 }
 
 #[test]

@@ -30,7 +30,7 @@ pub(super) fn load<V: Vector>(puzzles: &[[u8; 81]], packed: &mut Packed<V>, plan
         let block = |start: usize| Block::new(cells[start..].as_chunks().0[0]);
         packed.set_lane(lane, &each!(at in 0..3 => block(16 * at) | block(HIGH_START + 16 * at).shift_up(4)));
     }
-    packed.slice();
+    packed.transpose();
     enabled!(V, digits_to_triads(packed.planes().as_chunks().0, planes));
 }
 
@@ -38,7 +38,7 @@ pub(super) fn load<V: Vector>(puzzles: &[[u8; 81]], packed: &mut Packed<V>, plan
 #[inline(always)]
 pub(super) fn pack_solutions<V: Vector>(planes: &mut Planes<V>, packed: &mut Packed<V>) {
     enabled!(V, triads_to_digits(planes, packed.planes().as_chunks_mut().0));
-    packed.unslice();
+    packed.transpose();
 }
 
 #[inline(always)]

@@ -9,7 +9,8 @@ use super::logic::{
     two_of_three,
 };
 use super::planes::{ByDigit, COLUMNS, Guess, Planes, ROWS, Triads, boxes_along};
-use super::simd::{Vector, each};
+use super::simd::{Vector, each, keep_in_memory};
+use crate::solver::batch::Tactic;
 
 /// Removes what each lane's guess excludes.
 #[inline(always)]
@@ -20,7 +21,8 @@ pub(super) fn apply_guess<V: Vector>(planes: &mut Planes<V>) {
     for (triads, in_box) in planes.triads().iter_mut().zip(in_box) {
         for (triads, &digit) in triads.iter_mut().zip(&digit) {
             for axis in [ROWS, COLUMNS] {
-                triads[axis] = each!(at in 0..3 => triads[axis][at] & !(in_box & digit & excluded[axis][at]));
+                triads[axis] =
+                    each!(at in 0..3 => triads[axis][at].unless_both(in_box & digit, excluded[axis][at]));
             }
         }
     }
@@ -28,23 +30,35 @@ pub(super) fn apply_guess<V: Vector>(planes: &mut Planes<V>) {
 
 /// Sets a guess for each of the `stuck` lanes, which must have a digit with several places.
 #[inline(always)]
-pub(super) fn choose_guess<V: Vector>(planes: &mut Planes<V>, stuck: V) {
+pub(super) fn choose_guess<V: Vector>(planes: &mut Planes<V>, stuck: V, tactic: Tactic) {
     let band = tightest_band(planes.triads());
 
-    // The chosen band's triads by `[digit][box in band][triad]`.
+    // The chosen band's triads by `[digit][box in band][triad]`, and what they say of each digit.
     let mut triads = [[[none::<V>(); 3]; 3]; 9];
-    for (digit, triads) in triads.iter_mut().enumerate() {
-        for axis in [ROWS, COLUMNS] {
-            for line in 0..3 {
-                for (triads, at_box) in triads.iter_mut().zip(boxes_along(axis, line)) {
-                    let source = &planes.triads()[at_box][digit][axis];
-                    *triads = each!(triad in 0..3 => triads[triad] | source[triad] & band[axis][line]);
-                }
-            }
-        }
+    let [mut has_choice, mut has_three_ways, mut is_pinned] = [[none::<V>(); 9]; 3];
+    for digit in 0..9 {
+        each!(place in 0..3 => {
+            keep_in_memory(planes);
+            let (mut along, mut has_choice_across) = ([none::<V>(); 3], none::<V>());
+            each!(axis in 0..2 => each!(line in 0..3 => {
+                let (own, is_chosen) = (&planes.triads()[boxes_along(axis, line)[place]][digit], band[axis][line]);
+                along = each!(at in 0..3 => along[at].or_both(own[axis][at], is_chosen));
+                has_choice_across = has_choice_across.or_both(two_of_three(own[1 - axis]), is_chosen);
+            }));
+            triads[digit][place] = along;
+            has_choice[digit] = has_choice[digit] | two_of_three(along);
+            has_three_ways[digit] = has_three_ways[digit] | all_of_three(along);
+            is_pinned[digit] = is_pinned[digit] | two_of_three(along) & !has_choice_across;
+        });
     }
 
-    let digit = best_digit(&triads);
+    // Best is a digit with just two arrangements in the band, so that either branch settles it. One that
+    // is not pinned to a line across the band does most, since it narrows three stacks.
+    let mut digits = without_if_possible(has_choice, has_three_ways);
+    if tactic != Tactic::Frozen {
+        digits = without_if_possible(digits, is_pinned);
+    }
+    let digit = first_only(digits);
     let mut lines = [[none::<V>(); 3]; 3];
     for (triads, chosen) in triads.iter().zip(digit) {
         for (lines, triads) in lines.iter_mut().zip(triads) {
@@ -71,16 +85,9 @@ fn tightest_band<V: Vector>(triads: &ByDigit<Triads<V>>) -> [[V; 3]; 2] {
     let mut chosen = [[none::<V>(); 3]; 2];
     for axis in [ROWS, COLUMNS] {
         for line in 0..3 {
-            // Count the triads beyond the one that each digit needs in each box: 54 at most.
-            let (mut spare, mut unsettled) = ([none::<V>(); 6], none::<V>());
-            for at_box in boxes_along(axis, line) {
-                let triads = &triads[at_box];
-                let two = each!(digit in 0..9 => two_of_three(triads[digit][axis]));
-                let three = each!(digit in 0..9 => all_of_three(triads[digit][axis]));
-                add(&mut spare, &count_nine(&two));
-                add(&mut spare, &count_nine(&three));
-                unsettled = unsettled | any_of_nine(&two);
-            }
+            let spare = spare_triads(triads, axis, line);
+            let unsettled =
+                any_of_three([spare[0], spare[1], spare[2]]) | any_of_three([spare[3], spare[4], spare[5]]);
             let better = unsettled & less_than(&spare, &fewest);
             fewest = each!(bit in 0..6 => better.select(spare[bit], fewest[bit]));
             for earlier in chosen.as_flattened_mut() {
@@ -92,16 +99,26 @@ fn tightest_band<V: Vector>(triads: &ByDigit<Triads<V>>) -> [[V; 3]; 2] {
     chosen
 }
 
-/// The first digit with just two arrangements in the band, so that either branch settles it;
-/// failing that, the first with several.
+/// The triads of a band beyond the one that each digit needs in each box: 54 at most.
 #[inline(always)]
-fn best_digit<V: Vector>(triads: &[[[V; 3]; 3]; 9]) -> [V; 9] {
-    let (mut unsettled, mut two_ways) = ([none::<V>(); 9], [none::<V>(); 9]);
-    for (digit, boxes) in triads.iter().enumerate() {
-        unsettled[digit] = any_of_three(each!(at in 0..3 => two_of_three(boxes[at])));
-        let anywhere = any_of_three(each!(at in 0..3 => all_of_three(boxes[at])));
-        two_ways[digit] = unsettled[digit] & !anywhere;
+fn spare_triads<V: Vector>(triads: &ByDigit<Triads<V>>, axis: usize, line: usize) -> Number<V, 6> {
+    let (mut is_odd, mut pairs) = (none::<V>(), [none::<V>(); 5]);
+    for at_box in boxes_along(axis, line) {
+        let carries = each!(digit in 0..9 => {
+            let own = triads[at_box][digit][axis];
+            let (two, three) = (two_of_three(own), all_of_three(own));
+            let carry = three.or_both(is_odd, two);
+            is_odd = is_odd ^ two ^ three;
+            carry
+        });
+        add(&mut pairs, &count_nine(&carries));
     }
-    let prefer = any_of_nine(&two_ways);
-    first_only(each!(digit in 0..9 => prefer.select(two_ways[digit], unsettled[digit])))
+    [is_odd, pairs[0], pairs[1], pairs[2], pairs[3], pairs[4]]
+}
+
+/// The `digits` that are not `worse`, or all of them in the lanes where that would leave none.
+#[inline(always)]
+fn without_if_possible<V: Vector>(digits: [V; 9], worse: [V; 9]) -> [V; 9] {
+    let has_better = any_of_nine(&each!(digit in 0..9 => digits[digit] & !worse[digit]));
+    each!(digit in 0..9 => digits[digit].unless_both(worse[digit], has_better))
 }

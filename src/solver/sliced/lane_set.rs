@@ -2,13 +2,16 @@
 
 use super::simd::Vector;
 
+/// The lanes of the widest back end.
+pub(super) const MOST_LANES: usize = 512;
+
 /// Runs the body for every lane whose bit is set in a vector.
 macro_rules! for_each_lane {
     ($lane:ident in $set:expr => $body:block) => {
         for (word, bytes) in $set.pieces::<[u8; 8]>().iter().enumerate() {
             let mut bits = u64::from_le_bytes(*bytes);
             while bits != 0 {
-                let $lane = 64 * word + bits.trailing_zeros() as usize;
+                let $lane = 64 * word + bits.trailing_zeros() as usize % 64;
                 bits &= bits - 1;
                 $body
             }
@@ -31,6 +34,11 @@ pub(super) fn set_lane<V: Vector>(set: &mut V, lane: usize, is_member: bool) {
 #[inline(always)]
 pub(super) fn is_empty<V: Vector>(set: V) -> bool {
     set.pieces::<u64>().iter().fold(0, |any, word| any | word) == 0
+}
+
+#[inline(always)]
+pub(super) fn count<V: Vector>(set: V) -> usize {
+    set.pieces::<u64>().iter().map(|word| word.count_ones() as usize).sum()
 }
 
 /// The lanes below `count`.

@@ -1,143 +1,154 @@
 //! The lanes: hundreds of depth-first searches that advance in step, a round at a time.
 
-use std::cell::Cell;
-
 use bytemuck::zeroed_box;
 
 use super::branch::{apply_guess, choose_guess};
-use super::lane_set::{is_empty, set_lane};
+use super::lane_set::{MOST_LANES, for_each_lane, set_lane};
 use super::marks::{Marked, Unmarked};
-use super::planes::{GUESS_SIDE, Node, Planes};
+use super::planes::{Node, Planes};
 use super::propagate::propagate;
-use super::simd::{Block, Vector, each, enabled};
-use super::sweep::find_placed;
+use super::simd::{Vector, enabled};
+use super::stacks::Stacks;
+use super::tally::Tally;
 use crate::grid::Puzzles;
+use crate::solver::batch::Limits;
 
-/// The bits of a node to flip for the other side of its guess.
-const OTHER_SIDE: Node = {
-    let mut node = [Block::ZERO; 4];
-    node[GUESS_SIDE / 128] = Block::new((0b111u128 << (GUESS_SIDE % 128)).to_le_bytes());
-    node
-};
+/// How often the lanes are held to their limit of guesses. What they find beyond it does not count.
+const ROUNDS_PER_AUDIT: u64 = 16;
 
-/// Where a round left the busy lanes. Those in none of the sets need more propagation.
-pub(super) struct Round<V> {
-    pub solved: V,
-    pub dead: V,
-    /// These have chosen a guess, and must [`Lanes::branch`].
-    pub stuck: V,
-}
-
-/// A node that fills one cache line.
-#[derive(Clone)]
-#[repr(align(64))]
-struct Branch(Node);
-
-thread_local! {
-    /// The stacks of this thread's latest batch. Growing hundreds anew takes a twentieth of the next.
-    static SPARE_STACKS: Cell<Vec<Vec<Branch>>> = const { Cell::new(Vec::new()) };
+#[derive(Clone, Copy, Default)]
+struct Assignment {
+    puzzle: usize,
+    /// Its guesses are those up to the latest solution. The stacks count on from there.
+    tally: Tally,
 }
 
 pub(super) struct Lanes<'a, V> {
+    puzzles: &'a Puzzles,
+    limits: &'a Limits,
     /// Sliced only during a round.
     planes: Box<Planes<V>>,
-    puzzles: &'a Puzzles,
     /// `None` if no puzzle has pencilmarks.
     marked: Option<Box<Marked<V>>>,
-    busy: V,
-    /// The branches that each lane has still to search, the next one last.
-    waiting: Vec<Vec<Branch>>,
+    stacks: Stacks,
+    assignments: [Assignment; MOST_LANES],
+    /// Each lane's first solutions, as many as are to be kept.
+    found: Vec<[Node; MOST_LANES]>,
+    /// The lanes that have more to search.
+    pub busy: V,
+    rounds: u64,
 }
 
 impl<'a, V: Vector> Lanes<'a, V> {
-    pub fn new(puzzles: &'a Puzzles) -> Self {
-        let mut waiting = SPARE_STACKS.try_with(Cell::take).unwrap_or_default();
-        waiting.resize(V::LANES, Vec::new());
+    pub fn new(puzzles: &'a Puzzles, limits: &'a Limits, kept: usize) -> Self {
         Lanes {
-            planes: zeroed_box(),
             puzzles,
+            limits,
+            planes: zeroed_box(),
             marked: (!puzzles.marked().is_empty()).then(zeroed_box),
+            stacks: Stacks::new(),
+            assignments: [Assignment::default(); _],
+            found: bytemuck::zeroed_vec(kept),
             busy: V::zeroed(),
-            waiting,
+            rounds: 0,
         }
-    }
-
-    /// Propagates until some lane needs attention. At least one must be busy.
-    #[inline(always)]
-    pub fn round(&mut self) -> Round<V> {
-        let (planes, busy) = (&mut *self.planes, self.busy);
-        planes.nodes.slice();
-        enabled!(V, apply_guess(planes));
-        enabled!(V, find_placed(planes));
-        let round = loop {
-            let signs = match &self.marked {
-                None => propagate(planes, &Unmarked, busy),
-                Some(marked) => propagate(planes, &**marked, busy),
-            };
-            let (dead, open) = (busy & signs.dead, busy & !signs.dead & signs.open);
-            if !is_empty(busy & !(open & signs.moving)) {
-                break Round { solved: busy & !dead & !open, dead, stuck: open & !signs.moving };
-            }
-        };
-        if !is_empty(round.stuck) {
-            enabled!(V, choose_guess(planes, round.stuck));
-        }
-        planes.nodes.unslice();
-        round
-    }
-
-    #[inline(always)]
-    pub fn node(&self, lane: usize) -> Node {
-        self.planes.nodes.lane(lane)
     }
 
     /// Gives a lane a new search, in place of any that it had.
     #[inline(always)]
     pub fn start(&mut self, lane: usize, puzzle: usize, root: Node) {
         self.planes.nodes.set_lane(lane, &root);
-        self.waiting[lane].clear();
+        self.stacks.clear(lane);
+        self.assignments[lane] = Assignment { puzzle, tally: Tally::default() };
         set_lane(&mut self.busy, lane, true);
         if let Some(marked) = &mut self.marked {
-            marked.set(lane, self.puzzles.get(puzzle));
+            marked.set(lane, self.puzzles, puzzle);
+        }
+    }
+
+    /// Gives an idle lane the branch that `donor` would have searched last, if it has one.
+    #[inline(always)]
+    pub fn take_over(&mut self, lane: usize, donor: usize) -> bool {
+        let Some(branch) = self.stacks.take_oldest::<V>(donor) else { return false };
+        self.start(lane, self.puzzle(donor), branch);
+        true
+    }
+
+    /// Leaves the rest of a lane's search undone.
+    #[inline(always)]
+    pub fn cut_short(&mut self, lane: usize) {
+        self.assignments[lane].tally.cut_short = true;
+        set_lane(&mut self.busy, lane, false);
+    }
+
+    #[inline(always)]
+    pub fn puzzle(&self, lane: usize) -> usize {
+        self.assignments[lane].puzzle
+    }
+
+    #[inline(always)]
+    pub fn tally(&self, lane: usize) -> Tally {
+        self.assignments[lane].tally.after(self.stacks.guesses(lane))
+    }
+
+    /// One of the lane's first solutions.
+    #[inline(always)]
+    pub fn solution(&self, lane: usize, rank: usize) -> Node {
+        self.found[rank][lane]
+    }
+
+    /// Whether the latest round ended with an audit.
+    #[inline(always)]
+    pub fn were_audited(&self) -> bool {
+        self.rounds.is_multiple_of(ROUNDS_PER_AUDIT)
+    }
+
+    /// Propagates in all busy lanes. Those that are then stuck make a guess, and those that are dead
+    /// or solved go back to an earlier one.
+    #[inline(always)]
+    pub fn round(&mut self) {
+        let (planes, tactic) = (&mut *self.planes, self.limits.tactic);
+        planes.nodes.transpose();
+        enabled!(V, apply_guess(planes));
+        let signs = match &self.marked {
+            None => propagate(planes, &Unmarked, tactic),
+            Some(marked) => propagate(planes, &**marked, tactic),
+        };
+        let (dead, alive) = (self.busy & signs.dead, self.busy & !signs.dead);
+        let (solved, stuck) = (alive & !signs.open, alive & signs.open & !signs.moving);
+        enabled!(V, choose_guess(planes, stuck, tactic));
+        planes.nodes.transpose();
+
+        enabled!(V, self.stacks.push(&planes.nodes, stuck));
+        for_each_lane!(lane in solved => {
+            self.add_solution(lane);
+        });
+        let exhausted = enabled!(V, self.stacks.pop(&mut self.planes.nodes, (dead | solved) & self.busy));
+        self.busy = self.busy & !exhausted;
+
+        self.rounds += 1;
+        if self.were_audited() {
+            let busy = self.busy;
+            for_each_lane!(lane in busy => {
+                if self.tally(lane).is_enough(self.limits) {
+                    self.cut_short(lane);
+                }
+            });
         }
     }
 
     #[inline(always)]
-    pub fn stop(&mut self, lane: usize) {
-        set_lane(&mut self.busy, lane, false);
-    }
-
-    /// Goes on with the lane's guess, and leaves the other side of it for later.
-    #[inline(always)]
-    pub fn branch(&mut self, lane: usize) {
-        // Making room first lets the node go straight from registers to its place.
-        self.waiting[lane].extend(std::iter::once_with(
-            #[inline(always)]
-            || {
-                let node = self.planes.nodes.lane(lane);
-                Branch(each!(at in 0..4 => node[at] ^ OTHER_SIDE[at]))
-            },
-        ));
-    }
-
-    /// Moves to the lane's latest waiting branch. Returns false if there is none.
-    #[inline(always)]
-    pub fn backtrack(&mut self, lane: usize) -> bool {
-        let Some(Branch(node)) = self.waiting[lane].pop() else { return false };
-        self.planes.nodes.set_lane(lane, &node);
-        true
-    }
-
-    /// Takes away the branch that the lane would have searched last.
-    #[inline(always)]
-    pub fn take_last_branch(&mut self, lane: usize) -> Option<Node> {
-        let waiting = &mut self.waiting[lane];
-        (!waiting.is_empty()).then(|| waiting.remove(0).0)
-    }
-}
-
-impl<V> Drop for Lanes<'_, V> {
-    fn drop(&mut self) {
-        _ = SPARE_STACKS.try_with(|spare| spare.set(std::mem::take(&mut self.waiting)));
+    fn add_solution(&mut self, lane: usize) {
+        let tally = &mut self.assignments[lane].tally;
+        tally.guesses = self.stacks.guesses(lane);
+        if !tally.is_enough(self.limits) {
+            if let Some(found) = self.found.get_mut(tally.solutions as usize) {
+                found[lane] = self.planes.nodes.lane(lane);
+            }
+            tally.add_solution();
+        }
+        if tally.is_enough(self.limits) {
+            self.cut_short(lane);
+        }
     }
 }

@@ -9,12 +9,12 @@ pub(super) fn none<V: Vector>() -> V {
 
 #[inline(always)]
 pub(super) fn any_of_three<V: Vector>([a, b, c]: [V; 3]) -> V {
-    a | b | c
+    V::any(a, b, c)
 }
 
 #[inline(always)]
 pub(super) fn all_of_three<V: Vector>([a, b, c]: [V; 3]) -> V {
-    a & b & c
+    V::all(a, b, c)
 }
 
 /// For each of the three, whether one of the others is set.
@@ -31,13 +31,13 @@ pub(super) fn two_of_three<V: Vector>([a, b, c]: [V; 3]) -> V {
 /// Whether each row of a 3x3 square has a bit set.
 #[inline(always)]
 pub(super) fn rows<V: Vector>(square: &[V; 9]) -> [V; 3] {
-    each!(row in 0..3 => square[3 * row] | square[3 * row + 1] | square[3 * row + 2])
+    each!(row in 0..3 => V::any(square[3 * row], square[3 * row + 1], square[3 * row + 2]))
 }
 
 /// Whether each column of a 3x3 square has a bit set.
 #[inline(always)]
 pub(super) fn columns<V: Vector>(square: &[V; 9]) -> [V; 3] {
-    each!(column in 0..3 => square[column] | square[column + 3] | square[column + 6])
+    each!(column in 0..3 => V::any(square[column], square[column + 3], square[column + 6]))
 }
 
 #[inline(always)]
@@ -45,37 +45,25 @@ pub(super) fn any_of_nine<V: Vector>(bits: &[V; 9]) -> V {
     any_of_three(rows(bits))
 }
 
-/// Whether at least two of the nine are set.
+/// Whether at least three of the nine are set, and whether at least four are.
 #[inline(always)]
-pub(super) fn two_of_nine<V: Vector>(bits: &[V; 9]) -> V {
-    let in_one_row = each!(row in 0..3 => V::majority(bits[3 * row], bits[3 * row + 1], bits[3 * row + 2]));
-    any_of_three(in_one_row) | two_of_three(rows(bits))
-}
-
-/// Whether at least three of the nine are set.
-#[inline(always)]
-pub(super) fn three_of_nine<V: Vector>(bits: &[V; 9]) -> V {
-    let sums = each!(row in 0..3 => add_bits(bits[3 * row], bits[3 * row + 1], bits[3 * row + 2]));
-    let (ones, twos) = (each!(row in 0..3 => sums[row][0]), each!(row in 0..3 => sums[row][1]));
-    two_of_three(twos) | any_of_three(twos) & any_of_three(ones) | all_of_three(ones)
+pub(super) fn three_and_four_of_nine<V: Vector>(bits: &[V; 9]) -> [V; 2] {
+    let sums = each!(row in 0..3 => V::add_bits(bits[3 * row], bits[3 * row + 1], bits[3 * row + 2]));
+    let ([one, two], [other_two, four]) =
+        (V::add_bits(sums[0][0], sums[1][0], sums[2][0]), V::add_bits(sums[0][1], sums[1][1], sums[2][1]));
+    [four | V::majority(one, two, other_two), four.or_both(two, other_two)]
 }
 
 /// A whole number in every lane, least significant bit first.
 pub(super) type Number<V, const BITS: usize> = [V; BITS];
 
-/// The low and the high bit of `a + b + c`.
-#[inline(always)]
-fn add_bits<V: Vector>(a: V, b: V, c: V) -> [V; 2] {
-    [a ^ b ^ c, (a ^ b).select(c, a)]
-}
-
 /// How many of the nine are set.
 #[inline(always)]
 pub(super) fn count_nine<V: Vector>(bits: &[V; 9]) -> Number<V, 4> {
-    let p = add_bits(bits[0], bits[1], bits[2]);
-    let q = add_bits(bits[3], bits[4], bits[5]);
-    let r = add_bits(bits[6], bits[7], bits[8]);
-    let (ones, twos) = (add_bits(p[0], q[0], r[0]), add_bits(p[1], q[1], r[1]));
+    let p = V::add_bits(bits[0], bits[1], bits[2]);
+    let q = V::add_bits(bits[3], bits[4], bits[5]);
+    let r = V::add_bits(bits[6], bits[7], bits[8]);
+    let (ones, twos) = (V::add_bits(p[0], q[0], r[0]), V::add_bits(p[1], q[1], r[1]));
     let carry = ones[1] & twos[0];
     [ones[0], ones[1] ^ twos[0], twos[1] ^ carry, twos[1] & carry]
 }
@@ -85,7 +73,7 @@ pub(super) fn count_nine<V: Vector>(bits: &[V; 9]) -> Number<V, 4> {
 pub(super) fn add<V: Vector, const BITS: usize>(sum: &mut Number<V, BITS>, term: &[V]) {
     let mut carry = none();
     for (at, bit) in sum.iter_mut().enumerate() {
-        [*bit, carry] = add_bits(*bit, if at < term.len() { term[at] } else { none() }, carry);
+        [*bit, carry] = V::add_bits(*bit, if at < term.len() { term[at] } else { none() }, carry);
     }
 }
 

@@ -3,10 +3,10 @@
 
 use bytemuck::Zeroable;
 
-use super::lane_set::set_lane;
+use super::lane_set::{MOST_LANES, set_lane};
 use super::planes::{ByDigit, Places, board_cell};
 use super::simd::Vector;
-use crate::grid::Puzzle;
+use crate::grid::Puzzles;
 
 /// Which candidates the lanes' puzzles allow at all.
 pub(super) trait Allowed<V> {
@@ -25,11 +25,19 @@ impl<V> Allowed<V> for Unmarked {
 }
 
 #[derive(Zeroable)]
-pub(super) struct Marked<V>(ByDigit<Places<V>>);
+pub(super) struct Marked<V> {
+    allowed: ByDigit<Places<V>>,
+    /// The puzzle whose marks each lane has, counting from 1.
+    holds: [usize; MOST_LANES],
+}
 
 impl<V: Vector> Marked<V> {
-    pub fn set(&mut self, lane: usize, puzzle: Puzzle<'_>) {
-        for (at_box, digits) in self.0.iter_mut().enumerate() {
+    pub fn set(&mut self, lane: usize, puzzles: &Puzzles, index: usize) {
+        if std::mem::replace(&mut self.holds[lane], index + 1) == index + 1 {
+            return;
+        }
+        let puzzle = puzzles.get(index);
+        for (at_box, digits) in self.allowed.iter_mut().enumerate() {
             for cell in 0..9 {
                 let allowed = puzzle.allowed(board_cell(at_box, cell));
                 for (digit, places) in digits.iter_mut().enumerate() {
@@ -43,6 +51,6 @@ impl<V: Vector> Marked<V> {
 impl<V: Vector> Allowed<V> for Marked<V> {
     #[inline(always)]
     fn keep(&self, at_box: usize, digit: usize, cell: usize, lanes: V) -> V {
-        lanes & self.0[at_box][digit][cell]
+        lanes & self.allowed[at_box][digit][cell]
     }
 }

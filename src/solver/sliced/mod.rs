@@ -7,6 +7,7 @@
 
 mod boards;
 mod branch;
+mod inspect;
 mod lane_set;
 mod lanes;
 mod logic;
@@ -17,7 +18,9 @@ mod propagate;
 mod rules;
 mod search;
 mod simd;
+mod single;
 mod solutions;
+mod stacks;
 mod sweep;
 mod tally;
 mod transpose;
@@ -27,9 +30,17 @@ use self::search::Search;
 use self::simd::neon;
 use self::simd::portable::Portable;
 #[cfg(target_arch = "x86_64")]
-use self::simd::{avx2, avx512, narrow};
+use self::simd::{avx2, avx512};
 use super::Simd;
-use super::batch::{Answers, Limits, Puzzles};
+use super::batch::{Answers, Limits, Puzzles, Tactic};
+
+/// A batch of up to so many puzzles is quicker without the lanes,
+const FEW_PUZZLES: usize = 6;
+/// unless it needs more guesses than this in all.
+const FEW_GUESSES: u64 = 384;
+
+/// A count with a limit of guesses up to this comes to the same result however lanes have shared it.
+const MOST_GUESSES_RECOUNTED: u64 = 1 << 24;
 
 /// The widest back end that this CPU has.
 pub(super) fn best_available() -> Simd {
@@ -55,13 +66,38 @@ pub(super) fn is_available(simd: Simd) -> bool {
 /// Searches every puzzle of a 9x9 batch. One that exhausts the engine's patience is left as given
 /// up. One whose givens clash ends in its first round, with no solution and no guess.
 pub(super) fn solve(simd: Simd, puzzles: &Puzzles, limits: &Limits, answers: &mut Answers) {
+    let is_single_possible = limits.tactic != Tactic::Frozen;
+    if puzzles.len() == 0
+        || puzzles.len() <= FEW_PUZZLES && is_single_possible && solve_few(puzzles, limits, answers)
+    {
+        return;
+    }
+    let shared = solve_in_lanes(simd, puzzles, limits, answers);
+    if limits.solutions > 2 && limits.guesses <= MOST_GUESSES_RECOUNTED && is_single_possible {
+        // Lanes that share a search cannot tell how many solutions came before a given guess.
+        for index in shared {
+            if answers.all()[index].guesses == limits.guesses {
+                answers.answer_with(index, |solutions| {
+                    single::solve(puzzles.get(index), limits, u64::MAX, solutions)
+                });
+            }
+        }
+    }
+}
+
+/// Returns whether that answered them all.
+fn solve_few(puzzles: &Puzzles, limits: &Limits, answers: &mut Answers) -> bool {
+    let budget = FEW_GUESSES / puzzles.len() as u64;
+    let mut puzzles = puzzles.iter().enumerate();
+    puzzles.all(|(index, puzzle)| {
+        answers.answer_with(index, |solutions| single::solve(puzzle, limits, budget, solutions))
+    })
+}
+
+/// Returns the puzzles whose searches may have been shared among lanes.
+fn solve_in_lanes(simd: Simd, puzzles: &Puzzles, limits: &Limits, answers: &mut Answers) -> Vec<usize> {
     // The soundness of every vector operation rests on these guards.
     match simd.resolve() {
-        // A few puzzles cannot fill 512 lanes, and narrower rounds are quicker.
-        #[cfg(target_arch = "x86_64")]
-        Simd::Avx512 if puzzles.len() <= 8 && narrow::is_available() => {
-            Search::<narrow::Narrow>::run(puzzles, limits, answers)
-        }
         #[cfg(target_arch = "x86_64")]
         Simd::Avx512 if avx512::is_available() => Search::<avx512::Avx512>::run(puzzles, limits, answers),
         #[cfg(target_arch = "x86_64")]

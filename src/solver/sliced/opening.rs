@@ -15,7 +15,7 @@ use crate::solver::batch::{Answer, Limits, Puzzles};
 /// Takes a batch a vector's worth at a time, and hands on the puzzles that need a search.
 pub(super) struct Opening<'a, V> {
     puzzles: &'a [[u8; 81]],
-    /// Only a search looks at pencilmarks, so here no solution can be trusted.
+    /// Only a search looks at pencilmarks, so such a batch goes straight there.
     has_marks: bool,
     limits: &'a Limits,
     /// The index of the first puzzle that is still to be opened.
@@ -62,9 +62,13 @@ impl<'a, V: Vector> Opening<'a, V> {
         let (packed, planes) = (&mut *self.packed, &mut *self.planes);
         boards::load(&self.puzzles[group.clone()], packed, planes);
         let used = first_lanes::<V>(group.len());
-        let signs = propagate_opening(planes, used);
-        let (alive, dead) = (used & !signs.dead, used & signs.dead);
-        let unsolved = if self.has_marks { alive } else { alive & signs.open };
+        let (alive, unsolved) = if self.has_marks {
+            (used, used)
+        } else {
+            let signs = propagate_opening(planes, self.limits.tactic, used);
+            (used & !signs.dead, used & !signs.dead & signs.open)
+        };
+        let dead = used & !alive;
 
         if !is_empty(alive & !unsolved) {
             // Doing this for all lanes is quicker than picking out the solved ones.
@@ -80,7 +84,7 @@ impl<'a, V: Vector> Opening<'a, V> {
         });
         if !is_empty(unsolved) {
             planes.clear_guess();
-            planes.nodes.unslice();
+            planes.nodes.transpose();
             for_each_lane!(lane in unsolved => {
                 answers[group.start + lane] = Answer::UNANSWERED;
                 self.unsolved.push(group.start + lane);

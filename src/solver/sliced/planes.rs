@@ -8,7 +8,7 @@
 
 use bytemuck::Zeroable;
 
-use super::logic::{columns, none, rows};
+use super::logic::{all_of_three, columns, none, rows};
 use super::simd::{Block, Vector, each};
 use super::transpose::Sheet;
 
@@ -30,6 +30,9 @@ pub(super) type ByDigit<T> = [[T; 9]; 9];
 /// are the triads, the [`Guess`], and four to spare.
 pub(super) type Node = [Block; 4];
 
+/// A node for each lane.
+pub(super) type Nodes<V> = Sheet<V, 4>;
+
 const TRIADS: usize = 9 * 9 * 6;
 
 /// The first of the three planes to invert for the other side of a guess.
@@ -38,7 +41,7 @@ pub(super) const GUESS_SIDE: usize = TRIADS;
 #[derive(Zeroable)]
 pub(super) struct Planes<V> {
     /// Must be sliced for anything but moving nodes.
-    pub nodes: Sheet<V, 4>,
+    pub nodes: Nodes<V>,
     filled: Filled<V>,
 }
 
@@ -71,6 +74,16 @@ impl<V: Vector> Planes<V> {
         (&mut bytemuck::cast_slice_mut(&mut self.nodes.planes()[..TRIADS])[0], &mut self.filled)
     }
 
+    /// The lanes in which no digit has a choice left.
+    #[inline(always)]
+    pub fn all_placed(&self) -> V {
+        let mut all = !none::<V>();
+        for placed in self.filled.placed.as_flattened().as_chunks::<3>().0 {
+            all = all & all_of_three(*placed);
+        }
+        all
+    }
+
     #[inline(always)]
     pub fn clear_guess(&mut self) {
         self.nodes.planes()[TRIADS..].fill(none());
@@ -95,12 +108,6 @@ impl<V: Vector> Planes<V> {
         planes[4..13].copy_from_slice(&guess.digit);
         planes[13..22].copy_from_slice(&guess.in_box);
     }
-}
-
-/// The cells where a row triad crosses a column triad.
-#[inline(always)]
-pub(super) fn crossings<V: Vector>(triads: &Triads<V>) -> Places<V> {
-    each!(cell in 0..9 => triads[ROWS][cell / 3] & triads[COLUMNS][cell % 3])
 }
 
 #[inline(always)]

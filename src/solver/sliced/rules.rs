@@ -1,44 +1,79 @@
-//! The rules that compare the digits of a box with each other. Once a round is enough for them.
+//! The rules that compare the digits of a box with each other. They cost too much for every sweep.
 
-use super::logic::{elsewhere, none, three_of_nine, two_of_nine};
+use super::logic::{elsewhere, none, three_and_four_of_nine, two_of_three};
 use super::marks::Allowed;
-use super::planes::{COLUMNS, Planes, ROWS, Triads, crossings, triads_of};
+use super::planes::{COLUMNS, Planes, ROWS, Triads, triads_of};
 use super::simd::{Vector, each, keep_in_memory};
+use super::sweep::places_among;
 
-/// For each digit, whether it is a candidate of a cell. If the cell is not free, there may be some too many.
+/// For each cell in one row of a box, whether it has a candidate, and whether it has several.
+/// If the cell is not free, there may be some too many.
 #[inline(always)]
-pub(super) fn candidates<V: Vector>(
-    triads: &[Triads<V>; 9],
+pub(super) fn count_candidates<V: Vector>(
+    triads: &mut [Triads<V>; 9],
     allowed: &impl Allowed<V>,
     at_box: usize,
-    cell: usize,
-) -> [V; 9] {
-    each!(digit in 0..9 =>
-        allowed.keep(at_box, digit, cell, triads[digit][ROWS][cell / 3] & triads[digit][COLUMNS][cell % 3]))
+    row: usize,
+) -> [[V; 3]; 2] {
+    keep_in_memory(triads);
+    let (mut one, mut several) = ([none::<V>(); 3], [none::<V>(); 3]);
+    each!(third in 0..3 => each!(column in 0..3 => {
+        let [a, b, c] = each!(at in 0..3 => {
+            let digit = 3 * third + at;
+            allowed.keep(at_box, digit, 3 * row + column, triads[digit][ROWS][row] & triads[digit][COLUMNS][column])
+        });
+        several[column] = (several[column] | V::majority(a, b, c)).or_both(one[column], V::any(a, b, c));
+        one[column] = one[column] | V::any(a, b, c);
+    }));
+    [one, several]
 }
 
 /// A free cell with one candidate confines that digit to its row and column: a naked single.
 #[inline(always)]
 pub(super) fn naked_singles<V: Vector>(planes: &mut Planes<V>, allowed: &impl Allowed<V>) {
     let (triads, filled) = planes.split();
-    let mut is_single = [none::<V>(); 9];
     for (at_box, triads) in triads.iter_mut().enumerate() {
-        for cell in 0..9 {
-            let has_several = two_of_nine(&candidates(triads, allowed, at_box, cell));
-            is_single[cell] = filled.free[at_box][cell] & !has_several;
+        let mut is_single = [none::<V>(); 9];
+        for row in 0..3 {
+            let [_, several] = count_candidates(triads, allowed, at_box, row);
+            each!(column in 0..3 => is_single[3 * row + column] = filled.free[at_box][3 * row + column] & !several[column]);
         }
         for (digit, triads) in triads.iter_mut().enumerate() {
-            keep_in_memory(&mut is_single);
-            let places = crossings(triads);
-            let needed = triads_of(
-                &each!(cell in 0..9 => allowed.keep(at_box, digit, cell, places[cell] & is_single[cell])),
-            );
-            // A digit that two cells need is left with no place.
-            for axis in [ROWS, COLUMNS] {
-                triads[axis] = each!(at in 0..3 => triads[axis][at] & !elsewhere(needed[axis])[at]);
+            if !V::HAS_SPARE_REGISTERS {
+                keep_in_memory(&mut is_single);
             }
+            let needed = triads_of(&places_among(&is_single, triads, allowed, at_box, digit));
+            // A digit that two cells need is left with no place.
+            *triads =
+                each!(axis in 0..2 => each!(at in 0..3 => triads[axis][at] & !elsewhere(needed[axis])[at]));
         }
     }
+}
+
+/// The digits that are confined to one triad of a box.
+pub(super) struct Crowd<V> {
+    /// There are three or more.
+    pub is_full: V,
+    pub is_overfull: V,
+}
+
+/// The crowd in one triad, given the digits that have a choice along its axis.
+#[inline(always)]
+pub(super) fn crowd<V: Vector>(
+    triads: &[Triads<V>; 9],
+    has_choice: &[V; 9],
+    axis: usize,
+    at: usize,
+) -> Crowd<V> {
+    let [is_full, is_overfull] =
+        three_and_four_of_nine(&each!(digit in 0..9 => triads[digit][axis][at] & !has_choice[digit]));
+    Crowd { is_full, is_overfull }
+}
+
+/// For each digit of a box, whether it has several triads along an axis.
+#[inline(always)]
+pub(super) fn choices<V: Vector>(triads: &[Triads<V>; 9], axis: usize) -> [V; 9] {
+    each!(digit in 0..9 => two_of_three(triads[digit][axis]))
 }
 
 /// Three digits that are confined to one triad fill it, so no other digit can go there.
@@ -46,16 +81,16 @@ pub(super) fn naked_singles<V: Vector>(planes: &mut Planes<V>, allowed: &impl Al
 #[inline(always)]
 pub(super) fn fill_triads<V: Vector>(planes: &mut Planes<V>) {
     for triads in planes.triads() {
-        for axis in [ROWS, COLUMNS] {
-            let is_full = each!(at in 0..3 => {
+        each!(axis in 0..2 => {
+            let has_choice = choices(triads, axis);
+            for at in 0..3 {
                 keep_in_memory(triads);
-                three_of_nine(&each!(digit in 0..9 => !elsewhere(triads[digit][axis])[at]))
-            });
-            keep_in_memory(triads);
-            for digit in 0..9 {
-                let own = triads[digit][axis];
-                triads[digit][axis] = each!(at in 0..3 => own[at] & !(is_full[at] & elsewhere(own)[at]));
+                let is_full = crowd(triads, &has_choice, axis, at).is_full;
+                keep_in_memory(triads);
+                for digit in 0..9 {
+                    triads[digit][axis][at] = triads[digit][axis][at].unless_both(is_full, has_choice[digit]);
+                }
             }
-        }
+        });
     }
 }

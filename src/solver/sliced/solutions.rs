@@ -5,41 +5,55 @@ use bytemuck::zeroed_box;
 use super::boards::{self, Packed};
 use super::planes::{Node, Planes};
 use super::simd::{Vector, enabled};
+use super::tally::Tally;
 
 pub(super) struct Solutions<'a, V> {
-    /// One for each puzzle of the batch.
+    /// The first solution of each puzzle of the batch, and perhaps then the second of each.
     pub boards: &'a mut [[u8; 81]],
-    /// The solved nodes that wait for their turn, and their puzzles.
+    puzzles: usize,
+    kept: usize,
+    /// The solved nodes that wait for their turn, and the boards that they are for.
     planes: Box<Planes<V>>,
-    puzzles: Vec<usize>,
+    targets: Vec<usize>,
     packed: Box<Packed<V>>,
 }
 
 impl<'a, V: Vector> Solutions<'a, V> {
-    pub fn new(boards: &'a mut [[u8; 81]]) -> Self {
-        Solutions { boards, planes: zeroed_box(), puzzles: Vec::new(), packed: zeroed_box() }
+    pub fn new(boards: &'a mut [[u8; 81]], puzzles: usize) -> Self {
+        let kept = boards.len() / puzzles;
+        Solutions { boards, puzzles, kept, planes: zeroed_box(), targets: Vec::new(), packed: zeroed_box() }
     }
 
-    /// Of several for one puzzle, the last counts.
+    /// How many solutions of a puzzle there is room for.
+    pub fn kept(&self) -> usize {
+        self.kept
+    }
+
+    /// How many of a tally's solutions there is room for, after `before` others.
     #[inline(always)]
-    pub fn push(&mut self, puzzle: usize, node: Node) {
-        self.planes.nodes.set_lane(self.puzzles.len(), &node);
-        self.puzzles.push(puzzle);
-        if self.puzzles.len() == V::LANES {
+    pub fn wanted_of(&self, tally: &Tally, before: u64) -> usize {
+        tally.solutions.min((self.kept as u64).saturating_sub(before)) as usize
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, puzzle: usize, rank: usize, node: Node) {
+        self.planes.nodes.set_lane(self.targets.len(), &node);
+        self.targets.push(rank * self.puzzles + puzzle);
+        if self.targets.len() == V::LANES {
             self.flush();
         }
     }
 
     #[inline(always)]
     pub fn flush(&mut self) {
-        if self.puzzles.is_empty() {
+        if self.targets.is_empty() {
             return;
         }
         enabled!(V, {
-            self.planes.nodes.slice();
+            self.planes.nodes.transpose();
             boards::pack_solutions(&mut self.planes, &mut self.packed);
-            for (lane, puzzle) in self.puzzles.drain(..).enumerate() {
-                boards::unpack(&self.packed, lane, &mut self.boards[puzzle]);
+            for (lane, target) in self.targets.drain(..).enumerate() {
+                boards::unpack(&self.packed, lane, &mut self.boards[target]);
             }
         });
     }

@@ -1,56 +1,97 @@
 //! The main step of propagation: locked candidates and hidden singles, in every lane at once.
 
-use super::logic::{all_of_three, any_of_three, elsewhere, none};
+use super::logic::{all_of_three, elsewhere, none, two_of_three};
 use super::marks::Allowed;
-use super::planes::{COLUMNS, Places, Planes, ROWS, Triads, crossings, triads_of};
+use super::planes::{ByDigit, COLUMNS, Places, Planes, ROWS, Triads, triads_of};
 use super::simd::{Vector, each, keep_in_memory};
 
 /// Visits each digit of each box once. If `WATCH` is set, returns the lanes in which that changed something.
+///
+/// A visit sees the earlier digits of its box, and its digit in the earlier boxes. So the result is the
+/// same whichever loop is the outer one.
 #[inline(always)]
 pub(super) fn sweep<V: Vector, const WATCH: bool>(planes: &mut Planes<V>, allowed: &impl Allowed<V>) -> V {
     let (triads, filled) = planes.split();
     let mut changed = none::<V>();
-    for at_box in 0..9 {
-        let beside = [1, 2].map(|step| at_box / 3 * 3 + (at_box + step) % 3);
-        let above = [3, 6].map(|step| (at_box + step) % 9);
-        let (mut in_registers, placed) = (filled.free[at_box], &mut filled.placed[at_box]);
-        let free = if V::HAS_SPARE_REGISTERS { &mut in_registers } else { &mut filled.free[at_box] };
-        for digit in 0..9 {
-            // Locked candidates. This also clears a placed digit from its row and column.
-            let lines = [
-                lines_left(
-                    ROWS,
-                    &triads[at_box][digit],
-                    [&triads[beside[0]][digit], &triads[beside[1]][digit]],
-                ),
-                lines_left(
-                    COLUMNS,
-                    &triads[at_box][digit],
-                    [&triads[above[0]][digit], &triads[above[1]][digit]],
-                ),
-            ];
-
-            // The digit needs a free cell in each triad that it keeps, unless it has its own.
-            let places = crossings(&lines);
-            let new = triads_of(&each!(cell in 0..9 =>
-                allowed.keep(at_box, digit, cell, places[cell] & (free[cell] | placed[digit]))));
-            if !V::HAS_SPARE_REGISTERS {
-                keep_in_memory(free);
+    if !V::SPILLS_ARE_SLOW {
+        for at_box in 0..9 {
+            let mut in_registers = filled.free[at_box];
+            let free = if V::HAS_SPARE_REGISTERS { &mut in_registers } else { &mut filled.free[at_box] };
+            for digit in 0..9 {
+                let placed = &mut filled.placed[at_box][digit];
+                visit::<V, WATCH>(triads, allowed, [at_box, digit], placed, free, &mut changed);
             }
-            if WATCH {
-                let old = &triads[at_box][digit];
-                for axis in [ROWS, COLUMNS] {
-                    changed = changed | any_of_three(each!(at in 0..3 => old[axis][at] & !new[axis][at]));
-                }
+            if V::HAS_SPARE_REGISTERS {
+                filled.free[at_box] = in_registers;
             }
-            triads[at_box][digit] = new;
-            placed[digit] = place_if_single(&new, free);
         }
-        if V::HAS_SPARE_REGISTERS {
-            filled.free[at_box] = in_registers;
+    } else {
+        for digit in 0..9 {
+            for band in 0..3 {
+                each!(stack in 0..3 => {
+                    let at_box = 3 * band + stack;
+                    let (placed, free) = (&mut filled.placed[at_box][digit], &mut filled.free[at_box]);
+                    visit::<V, WATCH>(triads, allowed, [at_box, digit], placed, free, &mut changed);
+                });
+            }
         }
     }
     changed
+}
+
+#[inline(always)]
+fn visit<V: Vector, const WATCH: bool>(
+    triads: &mut ByDigit<Triads<V>>,
+    allowed: &impl Allowed<V>,
+    [at_box, digit]: [usize; 2],
+    placed: &mut V,
+    free: &mut Places<V>,
+    changed: &mut V,
+) {
+    // Locked candidates. This also clears a placed digit from its row and column.
+    let beside = each!(step in 0..2 => &triads[at_box / 3 * 3 + (at_box + step + 1) % 3][digit]);
+    let above = each!(step in 0..2 => &triads[(at_box + 3 * step + 3) % 9][digit]);
+    let old = &triads[at_box][digit];
+    let lines = [lines_left(ROWS, old, beside), lines_left(COLUMNS, old, above)];
+
+    // The digit needs a free cell in each triad that it keeps, unless it has its own.
+    // With one row and one column left it takes their cell: a hidden single.
+    if V::HAS_SPARE_REGISTERS {
+        // This way needs fewer gates, if each can have three inputs.
+        let places = places_among(free, &lines, allowed, at_box, digit);
+        let with_room = triads_of(&places);
+        let new =
+            each!(axis in 0..2 => each!(at in 0..3 => with_room[axis][at].or_both(lines[axis][at], *placed)));
+        replace::<V, WATCH>(&mut triads[at_box][digit], new, changed);
+        *placed = !(two_of_three(new[ROWS]) | two_of_three(new[COLUMNS]));
+        *free = each!(cell in 0..9 => free[cell].unless_both(places[cell], *placed));
+    } else {
+        let open = each!(cell in 0..9 => free[cell] | *placed);
+        let new = triads_of(&places_among(&open, &lines, allowed, at_box, digit));
+        keep_in_memory(free);
+        replace::<V, WATCH>(&mut triads[at_box][digit], new, changed);
+        *placed = place_if_single(&new, free);
+    }
+}
+
+#[inline(always)]
+fn replace<V: Vector, const WATCH: bool>(triads: &mut Triads<V>, new: Triads<V>, changed: &mut V) {
+    if WATCH {
+        each!(axis in 0..2 => each!(at in 0..3 => *changed = changed.or_differ(triads[axis][at], new[axis][at])));
+    }
+    *triads = new;
+}
+
+/// Those of a box's `cells` in which a digit with these triads can go.
+#[inline(always)]
+pub(super) fn places_among<V: Vector>(
+    cells: &Places<V>,
+    [rows, columns]: &Triads<V>,
+    allowed: &impl Allowed<V>,
+    at_box: usize,
+    digit: usize,
+) -> Places<V> {
+    each!(cell in 0..9 => allowed.keep(at_box, digit, cell, V::all(rows[cell / 3], columns[cell % 3], cells[cell])))
 }
 
 /// Works out which digits are placed and which cells are free, for triads that are freshly loaded.
@@ -71,14 +112,13 @@ pub(super) fn find_placed<V: Vector>(planes: &mut Planes<V>) {
 fn lines_left<V: Vector>(axis: usize, own: &Triads<V>, others: [&Triads<V>; 2]) -> [V; 3] {
     let (own, p, q) = (&own[axis], &others[0][axis], &others[1][axis]);
     [
-        own[0] & (p[1] & q[2] | p[2] & q[1]),
-        own[1] & (p[0] & q[2] | p[2] & q[0]),
-        own[2] & (p[0] & q[1] | p[1] & q[0]),
+        own[0] & (p[1] & q[2]).or_both(p[2], q[1]),
+        own[1] & (p[0] & q[2]).or_both(p[2], q[0]),
+        own[2] & (p[0] & q[1]).or_both(p[1], q[0]),
     ]
 }
 
-/// A digit with one row and one column left takes the cell where they cross: a hidden single.
-/// Returns the lanes in which it does.
+/// Takes the cell of a digit that has one row and one column left. Returns the lanes in which it does.
 #[inline(always)]
 fn place_if_single<V: Vector>(triads: &Triads<V>, free: &mut Places<V>) -> V {
     let (other_row, other_column) = (elsewhere(triads[ROWS]), elsewhere(triads[COLUMNS]));

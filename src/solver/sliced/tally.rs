@@ -2,10 +2,6 @@
 
 use crate::solver::batch::{Answer, End, Limits};
 
-/// A puzzle that needs more guesses than this is left to the scalar engine, which reasons harder.
-/// The hardest known proper puzzles stay well below it.
-const PATIENCE: u64 = 2048;
-
 /// When counting, each solution shows that the search is healthy, and buys it this many guesses.
 const GUESSES_PER_SOLUTION: u64 = 64;
 
@@ -31,6 +27,12 @@ impl Tally {
         self.solutions += 1;
     }
 
+    /// The same, when the guesses have risen to this many.
+    #[inline(always)]
+    pub fn after(self, guesses: u64) -> Tally {
+        Tally { guesses, ..self }
+    }
+
     /// The tally of this stretch followed by `later`, as if one lane had searched both.
     #[inline(always)]
     pub fn then(mut self, later: &Tally) -> Tally {
@@ -50,7 +52,7 @@ impl Tally {
     fn allowance(&self, limits: &Limits) -> u64 {
         let earned =
             if limits.solutions > 2 { self.solutions.saturating_mul(GUESSES_PER_SOLUTION) } else { 0 };
-        limits.guesses.min(PATIENCE.saturating_add(earned))
+        limits.guesses.min(limits.patience.saturating_add(earned))
     }
 
     /// Whether a search that has got this far must stop.
@@ -74,7 +76,11 @@ impl Tally {
             }
         }
         if self.cut_short || self.guesses > allowance {
-            return Answer { solutions: 0, guesses: self.guesses.min(allowance), end: End::GaveUp };
+            let solutions = match limits.solutions {
+                1..=2 => u64::from(self.solutions > 0 && self.guesses_before[0] <= allowance),
+                _ => self.solutions.min(limits.solutions),
+            };
+            return Answer { solutions, guesses: self.guesses.min(allowance), end: End::GaveUp };
         }
         Answer { solutions: self.solutions, guesses: self.guesses, end: End::Exhausted }
     }

@@ -1,13 +1,14 @@
 //! Turning what each lane holds into planes and back, in place: bit `n` of every lane makes plane `n`.
 //!
-//! Each block of a vector transposes its own 128x128 bit matrix, in two steps: bytes among sixteen
-//! vectors, then bits among eight. Both steps are their own inverse.
+//! Each block of a vector transposes its own 128x128 bit matrix, in seven steps. Each pairs the
+//! vectors that lie some distance apart: those at 64, 32, 16 and 8 interleave their bytes, in that
+//! order, and those at 4, 2 and 1 swap bits.
 
 use bytemuck::Zeroable;
 
 use super::simd::{Block, Vector, each, enabled};
 
-/// `N` blocks for each lane. They lie lane by lane, or after [`Sheet::slice`] as planes.
+/// `N` blocks for each lane. They lie lane by lane, or after [`Sheet::transpose`] as planes.
 #[derive(Zeroable)]
 pub(super) struct Sheet<V, const N: usize> {
     /// Lane `128 * k + row` lies in block `k` of each square's `row`.
@@ -36,56 +37,54 @@ impl<V: Vector, const N: usize> Sheet<V, N> {
         self.squares.as_flattened_mut()
     }
 
+    /// Turns lanes into planes, or planes into lanes.
     #[inline(always)]
-    pub fn slice(&mut self) {
+    pub fn transpose(&mut self) {
+        // Shuffles and gates run on different parts of a core, so each pass has some of both.
         for square in &mut self.squares {
-            enabled!(V, transpose_bytes(square));
-            enabled!(V, transpose_bits(square));
+            enabled!(V, {
+                exchange::<V, 8, 3>(square, [64, 32, 4]);
+                if V::SPILLS_ARE_SLOW {
+                    exchange::<V, 4, 2>(square, [16, 2]);
+                    exchange::<V, 4, 2>(square, [8, 1]);
+                } else {
+                    exchange::<V, 16, 4>(square, [16, 8, 2, 1]);
+                }
+            });
         }
     }
+}
 
-    #[inline(always)]
-    pub fn unslice(&mut self) {
-        for square in &mut self.squares {
-            enabled!(V, transpose_bits(square));
-            enabled!(V, transpose_bytes(square));
-        }
+/// Takes the steps for some distances in one pass, on each `GROUP` of vectors that they connect.
+#[inline(always)]
+fn exchange<V: Vector, const GROUP: usize, const STEPS: usize>(
+    square: &mut [V; 128],
+    distances: [usize; STEPS],
+) {
+    let offset = |member: usize| (0..STEPS).map(|step| (member >> step & 1) * distances[step]).sum::<usize>();
+    let within_group = offset(GROUP - 1);
+    let mut first = 0;
+    while first < 128 {
+        let rows = &mut square[first & 127 & !within_group..];
+        let mut group = [V::zeroed(); GROUP];
+        each!(member in 0..16 => if member < GROUP { group[member] = rows[offset(member)] });
+        each!(step in 0..4 => each!(one in 0..16 => {
+            let other = one | 1 << step;
+            if one < other && other < GROUP {
+                [group[one], group[other]] = exchange_pair(group[one], group[other], distances[step]);
+            }
+        }));
+        each!(member in 0..16 => if member < GROUP { rows[offset(member)] = group[member] });
+        first = ((first | within_group) + 1) & !within_group;
     }
 }
 
-/// Among every eighth vector, swaps byte `j` of vector `i` with byte `i` of vector `j`, in every block.
 #[inline(always)]
-fn transpose_bytes<V: Vector>(square: &mut [V; 128]) {
-    // A perfect shuffle rotates the eight bits of a byte's address by one.
-    #[inline(always)]
-    fn shuffle<V: Vector>(vectors: [V; 16]) -> [V; 16] {
-        each!(at in 0..16 => vectors[at / 2].zip(vectors[at / 2 + 8])[at % 2])
-    }
-    for row in 0..8 {
-        let vectors = shuffle(shuffle(shuffle(shuffle(each!(at in 0..16 => square[8 * at + row])))));
-        each!(at in 0..16 => square[8 * at + row] = vectors[at]);
-    }
-}
-
-/// Within each eight vectors, swaps bit `j` of vector `i` with bit `i` of vector `j`, in every byte.
-#[inline(always)]
-fn transpose_bits<V: Vector>(square: &mut [V; 128]) {
-    for eight in square.as_chunks_mut::<8>().0 {
-        let mut vectors = each!(at in 0..8 => eight[at]);
-        swap_bits(&mut vectors, 4, 0x0F, [0, 1, 2, 3]);
-        swap_bits(&mut vectors, 2, 0x33, [0, 1, 4, 5]);
-        swap_bits(&mut vectors, 1, 0x55, [0, 2, 4, 6]);
-        *eight = vectors;
-    }
-}
-
-/// For each of `firsts` and the vector `distance` after it: swaps the first one's high bits with
-/// the second one's `low` bits.
-#[inline(always)]
-fn swap_bits<V: Vector>(vectors: &mut [V; 8], distance: u8, low: u8, firsts: [usize; 4]) {
-    for first in firsts {
-        let second = first + usize::from(distance);
-        (vectors[first], vectors[second]) =
-            vectors[first].swap_bits(vectors[second], distance, V::splat(low));
+fn exchange_pair<V: Vector>(one: V, other: V, distance: usize) -> [V; 2] {
+    match distance {
+        1 => one.swap_bits(other, 1, V::splat(0x55)).into(),
+        2 => one.swap_bits(other, 2, V::splat(0x33)).into(),
+        4 => one.swap_bits(other, 4, V::splat(0x0F)).into(),
+        _ => one.zip(other),
     }
 }

@@ -26,7 +26,13 @@ impl Encoder for Lines {
             // The same as below, in a loop that is tight enough for easy puzzles.
             return Ok(piece.fill(results, first, |row, out| match (boards.get(row), remarks.get(row)) {
                 (Some(board), "") => notation.format_before(board, b'\n', out),
-                (board, remark) => write_line(notation, board.into_iter(), remark, out),
+                (board, remark) => {
+                    if let Some(board) = board {
+                        notation.format_before(board, b'\t', out);
+                    }
+                    out.extend_from_slice(remark.as_bytes());
+                    out.push(b'\n');
+                }
             }));
         }
         Ok(piece.fill(results, first, |row, out| {

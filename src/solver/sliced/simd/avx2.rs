@@ -18,6 +18,8 @@ pub fn is_available() -> bool {
 operators!(Avx2: _mm256_and_si256, _mm256_or_si256, _mm256_xor_si256);
 
 impl Vector for Avx2 {
+    const SPILLS_ARE_SLOW: bool = true;
+
     #[inline(always)]
     fn enabled<R>(work: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,bmi1")]

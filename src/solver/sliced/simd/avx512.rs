@@ -23,6 +23,12 @@ const A: i32 = 0xF0;
 const B: i32 = 0xCC;
 const C: i32 = 0xAA;
 
+#[inline(always)]
+fn gate<const TABLE: i32>(a: Avx512, b: Avx512, c: Avx512) -> Avx512 {
+    // SAFETY: the CPU has this back end; see `Vector`.
+    unsafe { Avx512(_mm512_ternarylogic_epi64::<TABLE>(a.0, b.0, c.0)) }
+}
+
 impl Vector for Avx512 {
     const HAS_SPARE_REGISTERS: bool = true;
 
@@ -62,15 +68,43 @@ impl Vector for Avx512 {
     }
 
     #[inline(always)]
+    fn all(a: Self, b: Self, c: Self) -> Self {
+        gate::<{ A & B & C }>(a, b, c)
+    }
+
+    #[inline(always)]
+    fn any(a: Self, b: Self, c: Self) -> Self {
+        gate::<{ A | B | C }>(a, b, c)
+    }
+
+    #[inline(always)]
+    fn or_both(self, a: Self, b: Self) -> Self {
+        gate::<{ A | B & C }>(self, a, b)
+    }
+
+    #[inline(always)]
+    fn unless_both(self, a: Self, b: Self) -> Self {
+        gate::<{ A & !(B & C) }>(self, a, b)
+    }
+
+    #[inline(always)]
+    fn or_differ(self, a: Self, b: Self) -> Self {
+        gate::<{ A | (B ^ C) }>(self, a, b)
+    }
+
+    #[inline(always)]
+    fn add_bits(a: Self, b: Self, c: Self) -> [Self; 2] {
+        [gate::<{ A ^ B ^ C }>(a, b, c), Self::majority(a, b, c)]
+    }
+
+    #[inline(always)]
     fn majority(a: Self, b: Self, c: Self) -> Self {
-        // SAFETY: the CPU has this back end.
-        unsafe { Self(_mm512_ternarylogic_epi64::<{ A & B | (A | B) & C }>(a.0, b.0, c.0)) }
+        gate::<{ A & B | (A | B) & C }>(a, b, c)
     }
 
     #[inline(always)]
     fn select(self, set: Self, clear: Self) -> Self {
-        // SAFETY: the CPU has this back end.
-        unsafe { Self(_mm512_ternarylogic_epi64::<{ A & B | !A & C }>(self.0, set.0, clear.0)) }
+        gate::<{ A & B | !A & C }>(self, set, clear)
     }
 
     #[inline(always)]

@@ -12,6 +12,7 @@ use bytemuck::Pod;
 /// no loop, so that the elements can stay in registers.
 #[rustfmt::skip]
 macro_rules! each {
+    ($i:ident in 0..2 => $value:expr) => { each!($i in [0 1] => $value) };
     ($i:ident in 0..3 => $value:expr) => { each!($i in [0 1 2] => $value) };
     ($i:ident in 0..4 => $value:expr) => { each!($i in [0 1 2 3] => $value) };
     ($i:ident in 0..6 => $value:expr) => { each!($i in [0 1 2 3 4 5] => $value) };
@@ -71,8 +72,6 @@ macro_rules! operators {
 pub(super) mod avx2;
 #[cfg(target_arch = "x86_64")]
 pub(super) mod avx512;
-#[cfg(target_arch = "x86_64")]
-pub(super) mod narrow;
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 pub(super) mod neon;
 pub(super) mod portable;
@@ -91,6 +90,8 @@ pub(super) trait Vector:
     const LANES: usize = 128 * Self::BLOCKS;
     /// Whether a box's nine cells fit in registers, beside all that a sweep needs for one digit.
     const HAS_SPARE_REGISTERS: bool = false;
+    /// Whether gates are so quick that it pays to avoid loading a vector soon after storing it.
+    const SPILLS_ARE_SLOW: bool = false;
 
     /// For [`enabled!`].
     fn enabled<R>(work: impl FnOnce() -> R) -> R;
@@ -106,6 +107,42 @@ pub(super) trait Vector:
 
     /// Interleaves the bytes of two vectors, block by block: the low halves, then the high halves.
     fn zip(self, other: Self) -> [Self; 2];
+
+    /// The lanes where all three are set. Left to itself, the compiler misses many such gates.
+    #[inline(always)]
+    fn all(a: Self, b: Self, c: Self) -> Self {
+        a & b & c
+    }
+
+    /// The lanes where one of the three is set.
+    #[inline(always)]
+    fn any(a: Self, b: Self, c: Self) -> Self {
+        a | b | c
+    }
+
+    /// Adds the lanes where both are set.
+    #[inline(always)]
+    fn or_both(self, a: Self, b: Self) -> Self {
+        self | a & b
+    }
+
+    /// Removes the lanes where both are set.
+    #[inline(always)]
+    fn unless_both(self, a: Self, b: Self) -> Self {
+        self & !(a & b)
+    }
+
+    /// Adds the lanes where the two differ.
+    #[inline(always)]
+    fn or_differ(self, a: Self, b: Self) -> Self {
+        self | (a ^ b)
+    }
+
+    /// The low and the high bit of `a + b + c`.
+    #[inline(always)]
+    fn add_bits(a: Self, b: Self, c: Self) -> [Self; 2] {
+        [a ^ b ^ c, (a ^ b).select(c, a)]
+    }
 
     /// The lanes where at least two of the three are set.
     #[inline(always)]

@@ -1,0 +1,62 @@
+//! The 9x9 puzzles that outlast the sliced engine's patience.
+//!
+//! Either a contradiction hides from its rules, which the scalar engine soon finds, or the tree is
+//! just large, which the lanes search forty times as fast. Nothing tells which, so they take turns.
+
+use super::batch::{Answer, Answers, End, Limits, Puzzles};
+use super::bitmask::{self, Effort};
+use super::{Simd, sliced};
+use crate::grid::Puzzle;
+
+/// The guesses that every puzzle gets first: several times what the hardest known proper ones need.
+pub(super) const PATIENCE: u64 = 2048;
+
+/// Those of the scalar engine's first turn. Only pencilmarks are known to make large trees.
+const SCALAR_TURN: u64 = 1 << 14;
+const SCALAR_TURN_WITH_MARKS: u64 = 1 << 8;
+const SLICED_TURN: u64 = 1 << 21;
+
+/// Each turn starts from the root, so it must be much longer than the last.
+const GROWTH: u64 = 16;
+
+/// Goes on from a search that has `spent` so many guesses. Fills `solutions` with the first ones.
+pub(super) fn solve(
+    simd: Simd,
+    puzzle: Puzzle<'_>,
+    limits: &Limits,
+    mut spent: u64,
+    solutions: &mut [u8],
+) -> Answer {
+    let is_final = |answer: &Answer| {
+        answer.end != End::GaveUp || answer.guesses >= limits.guesses || limits.cancel.is_cancelled()
+    };
+    let mut scalar_turn = if puzzle.marks.is_some() { SCALAR_TURN_WITH_MARKS } else { SCALAR_TURN };
+    let mut sliced_turn = SLICED_TURN;
+    loop {
+        let turn =
+            Limits { guesses: limits.guesses.min(spent.saturating_add(scalar_turn)), ..limits.clone() };
+        let scalar = bitmask::solve(puzzle, &turn, Effort::Thorough, spent, solutions);
+        if is_final(&scalar) {
+            return scalar;
+        }
+        let turn =
+            Limits { guesses: limits.guesses - scalar.guesses, patience: sliced_turn, ..limits.clone() };
+        let sliced = in_all_lanes(simd, puzzle, &turn, solutions);
+        spent = scalar.guesses + sliced.guesses;
+        let answer = Answer { guesses: spent, ..sliced }.after(scalar);
+        if is_final(&answer) {
+            return answer;
+        }
+        scalar_turn = scalar_turn.saturating_mul(GROWTH).max(SCALAR_TURN);
+        sliced_turn = sliced_turn.saturating_mul(GROWTH);
+    }
+}
+
+fn in_all_lanes(simd: Simd, puzzle: Puzzle<'_>, limits: &Limits, solutions: &mut [u8]) -> Answer {
+    let (alone, mut answers) = (Puzzles::of_one(puzzle), Answers::default());
+    answers.keeps_second_solutions = solutions.len() > puzzle.cells.len();
+    answers.prepare(&alone);
+    sliced::solve(simd, &alone, limits, &mut answers);
+    solutions.copy_from_slice(answers.parts_mut().1);
+    answers.all()[0]
+}
