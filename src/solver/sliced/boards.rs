@@ -1,22 +1,26 @@
 //! Boards of digits into planes, and solved planes into boards. They travel as four bits a cell.
 
+use std::ops::Range;
+
+use bytemuck::pod_read_unaligned;
+
 use super::logic::{any_of_three, elsewhere, none};
 use super::planes::{COLUMNS, Planes, ROWS, board_cell, triads_of};
-use super::simd::{Block, Vector, each, enabled};
-use super::transpose::Sheet;
+use super::simd::{Vector, each, enabled};
+use super::transpose::{Sheet, put_own};
 use crate::prefetch::prefetch_beyond;
 
-/// A board for each lane: the first 48 cells in the low halves of the bytes, and the last 48 in the high.
-pub(super) type Packed<V> = Sheet<V, 3>;
+/// A board for each lane: the first 64 cells in the low halves of the bytes, and the last 64 in the high.
+pub(super) type Packed<V> = Sheet<V>;
 
-const HIGH_START: usize = 81 - 48;
+const HIGH_START: usize = 81 - 64;
 
 /// For each `[box][cell]`, which half-byte of a packed board holds its digit.
 const HALF_BYTE: [[u8; 9]; 9] = {
     let (mut table, mut at) = ([[0; 9]; 9], 0);
     while at < 81 {
         let cell = board_cell(at / 9, at % 9);
-        table[at / 9][at % 9] = if cell < 48 { 2 * cell } else { 2 * (cell - HIGH_START) + 1 } as u8;
+        table[at / 9][at % 9] = if cell < 64 { 2 * cell } else { 2 * (cell - HIGH_START) + 1 } as u8;
         at += 1;
     }
     table
@@ -27,30 +31,44 @@ const HALF_BYTE: [[u8; 9]; 9] = {
 pub(super) fn load<V: Vector>(puzzles: &[[u8; 81]], packed: &mut Packed<V>, planes: &mut Planes<V>) {
     for (lane, cells) in puzzles.iter().enumerate() {
         prefetch_beyond(cells, 0);
-        let block = |start: usize| Block::new(cells[start..].as_chunks().0[0]);
-        packed.set_lane(lane, &each!(at in 0..3 => block(16 * at) | block(HIGH_START + 16 * at).shift_up(4)));
+        for square in 0..Packed::<V>::SQUARES {
+            let [low, high] = each!(half in 0..2 => pod_read_unaligned::<V>(&cells[run::<V>(square, half)]));
+            packed.planes[square * V::LANES + lane % V::LANES] = low | high.shift_up(4);
+        }
     }
     packed.transpose();
-    enabled!(V, digits_to_triads(packed.planes().as_chunks().0, planes));
+    enabled!(V, digits_to_triads(packed.planes.as_chunks().0, planes));
 }
 
-/// Gives each solved lane its board, for [`unpack`].
+/// Gives each solved lane its board, for [`unpack`]. The `unsolved` get their nodes instead.
 #[inline(always)]
-pub(super) fn pack_solutions<V: Vector>(planes: &mut Planes<V>, packed: &mut Packed<V>) {
-    enabled!(V, triads_to_digits(planes, packed.planes().as_chunks_mut().0));
-    packed.transpose();
+pub(super) fn pack_solutions<V: Vector>(planes: &mut Planes<V>, unsolved: V, packed: &mut Packed<V>) {
+    enabled!(V, triads_to_digits(planes, packed.planes.as_chunks_mut().0));
+    let nodes = &planes.nodes.planes;
+    enabled!(
+        V,
+        packed.transpose_between(
+            #[inline(always)]
+            |digits, square, row| unsolved.select(nodes[square * V::LANES + row], digits),
+            put_own,
+        )
+    );
 }
 
 #[inline(always)]
 pub(super) fn unpack<V: Vector>(packed: &Packed<V>, lane: usize, cells: &mut [u8; 81]) {
-    let (blocks, half) = (packed.lane(lane), Block::splat(15));
-    // The high halves first: where both cover a cell, only the low one holds its digit.
-    for at in 0..3 {
-        cells[HIGH_START + 16 * at..][..16].copy_from_slice((blocks[at].shift_down(4) & half).as_array());
+    for (square, &both) in packed.lane(lane).vectors::<V>().iter().enumerate() {
+        // The high halves first: where both cover a cell, only the low one holds its digit.
+        cells[run::<V>(square, 1)].copy_from_slice((both.shift_down(4) & V::splat(15)).pieces());
+        cells[run::<V>(square, 0)].copy_from_slice((both & V::splat(15)).pieces());
     }
-    for at in 0..3 {
-        cells[16 * at..][..16].copy_from_slice((blocks[at] & half).as_array());
-    }
+}
+
+/// The cells that one square has in the low halves of its bytes, or in the high.
+#[inline(always)]
+fn run<V: Vector>(square: usize, half: usize) -> Range<usize> {
+    let start = square * size_of::<V>() + half * HIGH_START;
+    start..start + size_of::<V>()
 }
 
 #[inline(always)]

@@ -12,10 +12,11 @@ use super::planes::{ByDigit, COLUMNS, Guess, Planes, ROWS, Triads, boxes_along};
 use super::simd::{Vector, each, keep_in_memory};
 use crate::solver::batch::Tactic;
 
-/// Removes what each lane's guess excludes.
+/// Removes what each lane's guess excludes, or for the `other_side` what it keeps.
 #[inline(always)]
-pub(super) fn apply_guess<V: Vector>(planes: &mut Planes<V>) {
+pub(super) fn apply_guess<V: Vector>(planes: &mut Planes<V>, other_side: V) {
     let Guess { excluded, along_rows, digit, in_box } = planes.guess();
+    let excluded = each!(at in 0..3 => excluded[at] ^ other_side);
     let excluded =
         [each!(at in 0..3 => excluded[at] & along_rows), each!(at in 0..3 => excluded[at] & !along_rows)];
     for (triads, in_box) in planes.triads().iter_mut().zip(in_box) {

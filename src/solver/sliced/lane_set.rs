@@ -1,6 +1,6 @@
 //! A vector as a set of lanes.
 
-use super::simd::Vector;
+use super::simd::{Vector, each};
 
 /// The lanes of the widest back end.
 pub(super) const MOST_LANES: usize = 512;
@@ -47,6 +47,29 @@ pub(super) fn first_lanes<V: Vector>(count: usize) -> V {
     let mut set = V::splat(0);
     for (at, byte) in set.pieces_mut::<u8>().iter_mut().enumerate() {
         *byte = !(0xFFu16 << count.saturating_sub(8 * at).min(8)) as u8;
+    }
+    set
+}
+
+pub(super) type LaneBytes = [u8; MOST_LANES];
+
+/// 1 for each lane of the set, and 0 for the others.
+#[inline(always)]
+pub(super) fn to_bytes<V: Vector>(set: V) -> LaneBytes {
+    let mut bytes = [0; _];
+    for (eight, &bits) in bytes.as_chunks_mut().0.iter_mut().zip(set.pieces::<u8>()) {
+        *eight = each!(bit in 0..8 => u8::from(bits & 1 << bit != 0));
+    }
+    bytes
+}
+
+/// The reverse.
+#[inline(always)]
+pub(super) fn from_bytes<V: Vector>(bytes: &LaneBytes) -> V {
+    let mut set = V::zeroed();
+    for (bits, &eight) in set.pieces_mut::<u8>().iter_mut().zip(bytes.as_chunks().0) {
+        // The product has the lowest bit of each byte in its highest byte.
+        *bits = (u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
     }
     set
 }

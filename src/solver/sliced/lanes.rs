@@ -5,11 +5,12 @@ use bytemuck::zeroed_box;
 use super::branch::{apply_guess, choose_guess};
 use super::lane_set::{MOST_LANES, for_each_lane, set_lane};
 use super::marks::{Marked, Unmarked};
-use super::planes::{Node, Planes};
+use super::planes::Planes;
 use super::propagate::propagate;
 use super::simd::{Vector, enabled};
-use super::stacks::Stacks;
+use super::stacks::{Levels, Stacks};
 use super::tally::Tally;
+use super::transpose::Node;
 use crate::grid::Puzzles;
 use crate::solver::batch::Limits;
 
@@ -26,11 +27,10 @@ struct Assignment {
 pub(super) struct Lanes<'a, V> {
     puzzles: &'a Puzzles,
     limits: &'a Limits,
-    /// Sliced only during a round.
     planes: Box<Planes<V>>,
     /// `None` if no puzzle has pencilmarks.
     marked: Option<Box<Marked<V>>>,
-    stacks: Stacks,
+    stacks: Stacks<'a, V>,
     assignments: [Assignment; MOST_LANES],
     /// Each lane's first solutions, as many as are to be kept.
     found: Vec<[Node; MOST_LANES]>,
@@ -40,13 +40,13 @@ pub(super) struct Lanes<'a, V> {
 }
 
 impl<'a, V: Vector> Lanes<'a, V> {
-    pub fn new(puzzles: &'a Puzzles, limits: &'a Limits, kept: usize) -> Self {
+    pub fn new(puzzles: &'a Puzzles, limits: &'a Limits, kept: usize, levels: &'a mut Levels) -> Self {
         Lanes {
             puzzles,
             limits,
             planes: zeroed_box(),
             marked: (!puzzles.marked().is_empty()).then(zeroed_box),
-            stacks: Stacks::new(),
+            stacks: Stacks::new(levels),
             assignments: [Assignment::default(); _],
             found: bytemuck::zeroed_vec(kept),
             busy: V::zeroed(),
@@ -57,21 +57,27 @@ impl<'a, V: Vector> Lanes<'a, V> {
     /// Gives a lane a new search, in place of any that it had.
     #[inline(always)]
     pub fn start(&mut self, lane: usize, puzzle: usize, root: Node) {
-        self.planes.nodes.set_lane(lane, &root);
-        self.stacks.clear(lane);
-        self.assignments[lane] = Assignment { puzzle, tally: Tally::default() };
-        set_lane(&mut self.busy, lane, true);
-        if let Some(marked) = &mut self.marked {
-            marked.set(lane, self.puzzles, puzzle);
-        }
+        self.stacks.start(lane, root);
+        self.assign(lane, puzzle);
     }
 
     /// Gives an idle lane the branch that `donor` would have searched last, if it has one.
     #[inline(always)]
     pub fn take_over(&mut self, lane: usize, donor: usize) -> bool {
-        let Some(branch) = self.stacks.take_oldest::<V>(donor) else { return false };
-        self.start(lane, self.puzzle(donor), branch);
-        true
+        let has_branch = self.stacks.take_over(lane, donor);
+        if has_branch {
+            self.assign(lane, self.puzzle(donor));
+        }
+        has_branch
+    }
+
+    #[inline(always)]
+    fn assign(&mut self, lane: usize, puzzle: usize) {
+        self.assignments[lane] = Assignment { puzzle, tally: Tally::default() };
+        set_lane(&mut self.busy, lane, true);
+        if let Some(marked) = &mut self.marked {
+            marked.set(lane, self.puzzles, puzzle);
+        }
     }
 
     /// Leaves the rest of a lane's search undone.
@@ -108,8 +114,8 @@ impl<'a, V: Vector> Lanes<'a, V> {
     #[inline(always)]
     pub fn round(&mut self) {
         let (planes, tactic) = (&mut *self.planes, self.limits.tactic);
-        planes.nodes.transpose();
-        enabled!(V, apply_guess(planes));
+        enabled!(V, self.stacks.load(&mut planes.nodes));
+        enabled!(V, apply_guess(planes, self.stacks.other_side));
         let signs = match &self.marked {
             None => propagate(planes, &Unmarked, tactic),
             Some(marked) => propagate(planes, &**marked, tactic),
@@ -117,17 +123,17 @@ impl<'a, V: Vector> Lanes<'a, V> {
         let (dead, alive) = (self.busy & signs.dead, self.busy & !signs.dead);
         let (solved, stuck) = (alive & !signs.open, alive & signs.open & !signs.moving);
         enabled!(V, choose_guess(planes, stuck, tactic));
-        planes.nodes.transpose();
+        enabled!(V, self.stacks.store(&mut planes.nodes));
 
-        enabled!(V, self.stacks.push(&planes.nodes, stuck));
         for_each_lane!(lane in solved => {
             self.add_solution(lane);
         });
-        let exhausted = enabled!(V, self.stacks.pop(&mut self.planes.nodes, (dead | solved) & self.busy));
+        let exhausted = enabled!(V, self.stacks.advance(stuck, (dead | solved) & self.busy));
         self.busy = self.busy & !exhausted;
 
         self.rounds += 1;
         if self.were_audited() {
+            self.stacks.add_up_guesses();
             let busy = self.busy;
             for_each_lane!(lane in busy => {
                 if self.tally(lane).is_enough(self.limits) {
@@ -143,7 +149,7 @@ impl<'a, V: Vector> Lanes<'a, V> {
         tally.guesses = self.stacks.guesses(lane);
         if !tally.is_enough(self.limits) {
             if let Some(found) = self.found.get_mut(tally.solutions as usize) {
-                found[lane] = self.planes.nodes.lane(lane);
+                found[lane] = self.stacks.stored(lane);
             }
             tally.add_solution();
         }

@@ -97,13 +97,15 @@ fn solve_few(puzzles: &Puzzles, limits: &Limits, answers: &mut Answers) -> bool 
 /// Returns the puzzles whose searches may have been shared among lanes.
 fn solve_in_lanes(simd: Simd, puzzles: &Puzzles, limits: &Limits, answers: &mut Answers) -> Vec<usize> {
     // The soundness of every vector operation rests on these guards.
-    match simd.resolve() {
+    stacks::with_levels(|levels| match simd.resolve() {
         #[cfg(target_arch = "x86_64")]
-        Simd::Avx512 if avx512::is_available() => Search::<avx512::Avx512>::run(puzzles, limits, answers),
+        Simd::Avx512 if avx512::is_available() => {
+            Search::<avx512::Avx512>::run(puzzles, limits, answers, levels)
+        }
         #[cfg(target_arch = "x86_64")]
-        Simd::Avx2 if avx2::is_available() => Search::<avx2::Avx2>::run(puzzles, limits, answers),
+        Simd::Avx2 if avx2::is_available() => Search::<avx2::Avx2>::run(puzzles, limits, answers, levels),
         #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
-        Simd::Neon if neon::is_available() => Search::<neon::Neon>::run(puzzles, limits, answers),
-        _ => Search::<Portable>::run(puzzles, limits, answers),
-    }
+        Simd::Neon if neon::is_available() => Search::<neon::Neon>::run(puzzles, limits, answers, levels),
+        _ => Search::<Portable>::run(puzzles, limits, answers, levels),
+    })
 }

@@ -5,12 +5,16 @@ use bytemuck::zeroed_box;
 
 use super::boards::{self, Packed};
 use super::lane_set::{first_lanes, for_each_lane, is_empty};
-use super::planes::{Node, Planes};
+use super::planes::Planes;
 use super::propagate::propagate_opening;
 use super::simd::{Vector, enabled};
 use super::tally::Tally;
+use super::transpose::Node;
 use crate::prefetch::prefetch_beyond;
 use crate::solver::batch::{Answer, Limits, Puzzles};
+
+/// Watching costs time, so one group shows how much propagation suits this many puzzles.
+const WATCHED_EVERY: usize = 4096;
 
 /// Takes a batch a vector's worth at a time, and hands on the puzzles that need a search.
 pub(super) struct Opening<'a, V> {
@@ -20,6 +24,8 @@ pub(super) struct Opening<'a, V> {
     limits: &'a Limits,
     /// The index of the first puzzle that is still to be opened.
     next: usize,
+    /// How far the propagation goes.
+    stages: Option<usize>,
     packed: Box<Packed<V>>,
     planes: Box<Planes<V>>,
     /// The puzzles of the latest group that are still to be handed on.
@@ -33,6 +39,7 @@ impl<'a, V: Vector> Opening<'a, V> {
             has_marks: !puzzles.marked().is_empty(),
             limits,
             next: 0,
+            stages: None,
             packed: zeroed_box(),
             planes: zeroed_box(),
             unsolved: Vec::new(),
@@ -52,7 +59,7 @@ impl<'a, V: Vector> Opening<'a, V> {
     /// Where the search of the puzzle just handed on starts.
     #[inline(always)]
     pub fn root(&self, puzzle: usize) -> Node {
-        self.planes.nodes.lane(puzzle % V::LANES)
+        self.packed.lane(puzzle % V::LANES)
     }
 
     #[inline(always)]
@@ -65,14 +72,16 @@ impl<'a, V: Vector> Opening<'a, V> {
         let (alive, unsolved) = if self.has_marks {
             (used, used)
         } else {
-            let signs = propagate_opening(planes, self.limits.tactic, used);
+            self.stages.take_if(|_| group.start.is_multiple_of(WATCHED_EVERY));
+            let signs = propagate_opening(planes, self.limits.tactic, used, &mut self.stages);
             (used & !signs.dead, used & !signs.dead & signs.open)
         };
         let dead = used & !alive;
 
+        planes.clear_guess();
+        boards::pack_solutions(planes, unsolved, packed);
         if !is_empty(alive & !unsolved) {
             // Doing this for all lanes is quicker than picking out the solved ones.
-            boards::pack_solutions(planes, packed);
             for (lane, cells) in solutions[group.clone()].iter_mut().enumerate() {
                 prefetch_beyond(cells, 0);
                 boards::unpack(packed, lane, cells);
@@ -82,13 +91,9 @@ impl<'a, V: Vector> Opening<'a, V> {
         for_each_lane!(lane in dead => {
             answers[group.start + lane] = Tally::default().answer(self.limits);
         });
-        if !is_empty(unsolved) {
-            planes.clear_guess();
-            planes.nodes.transpose();
-            for_each_lane!(lane in unsolved => {
-                answers[group.start + lane] = Answer::UNANSWERED;
-                self.unsolved.push(group.start + lane);
-            });
-        }
+        for_each_lane!(lane in unsolved => {
+            answers[group.start + lane] = Answer::UNANSWERED;
+            self.unsolved.push(group.start + lane);
+        });
     }
 }

@@ -9,7 +9,7 @@
 use bytemuck::Zeroable;
 
 use super::logic::{all_of_three, columns, none, rows};
-use super::simd::{Block, Vector, each};
+use super::simd::{Vector, each};
 use super::transpose::Sheet;
 
 /// The axis of row triads, which tie together the three boxes of a band.
@@ -26,22 +26,12 @@ pub(super) type Triads<V> = [[V; 3]; 2];
 /// Something for each `[box][digit]`.
 pub(super) type ByDigit<T> = [[T; 9]; 9];
 
-/// One lane's state as 64 bytes, the form in which it is stacked and moved between lanes. Its bits
-/// are the triads, the [`Guess`], and four to spare.
-pub(super) type Node = [Block; 4];
-
-/// A node for each lane.
-pub(super) type Nodes<V> = Sheet<V, 4>;
-
 const TRIADS: usize = 9 * 9 * 6;
-
-/// The first of the three planes to invert for the other side of a guess.
-pub(super) const GUESS_SIDE: usize = TRIADS;
 
 #[derive(Zeroable)]
 pub(super) struct Planes<V> {
-    /// Must be sliced for anything but moving nodes.
-    pub nodes: Nodes<V>,
+    /// The triads, the [`Guess`], and four planes to spare.
+    pub nodes: Sheet<V>,
     filled: Filled<V>,
 }
 
@@ -71,7 +61,7 @@ impl<V: Vector> Planes<V> {
 
     #[inline(always)]
     pub fn split(&mut self) -> (&mut ByDigit<Triads<V>>, &mut Filled<V>) {
-        (&mut bytemuck::cast_slice_mut(&mut self.nodes.planes()[..TRIADS])[0], &mut self.filled)
+        (&mut bytemuck::cast_slice_mut(&mut self.nodes.planes[..TRIADS])[0], &mut self.filled)
     }
 
     /// The lanes in which no digit has a choice left.
@@ -86,12 +76,12 @@ impl<V: Vector> Planes<V> {
 
     #[inline(always)]
     pub fn clear_guess(&mut self) {
-        self.nodes.planes()[TRIADS..].fill(none());
+        self.nodes.planes[TRIADS..].fill(none());
     }
 
     #[inline(always)]
-    pub fn guess(&mut self) -> Guess<V> {
-        let planes = &self.nodes.planes()[TRIADS..];
+    pub fn guess(&self) -> Guess<V> {
+        let planes = &self.nodes.planes[TRIADS..];
         Guess {
             excluded: each!(triad in 0..3 => planes[triad]),
             along_rows: planes[3],
@@ -102,7 +92,7 @@ impl<V: Vector> Planes<V> {
 
     #[inline(always)]
     pub fn set_guess(&mut self, guess: &Guess<V>) {
-        let planes = &mut self.nodes.planes()[TRIADS..];
+        let planes = &mut self.nodes.planes[TRIADS..];
         planes[..3].copy_from_slice(&guess.excluded);
         planes[3] = guess.along_rows;
         planes[4..13].copy_from_slice(&guess.digit);

@@ -6,7 +6,7 @@
 
 use self::Step::*;
 use super::inspect::Signs;
-use super::lane_set::{count, is_empty};
+use super::lane_set::count;
 use super::marks::{Allowed, Unmarked};
 use super::planes::Planes;
 use super::rules::{fill_triads, naked_singles};
@@ -24,9 +24,9 @@ enum Step {
 /// Before a last sweep, which watches for changes.
 const ROUND: &[Step] = &[Sweep, FullTriads, Sweep, NakedSingles, Sweep];
 
-/// The stages of the opening, each before such a sweep. Easy puzzles need two, and those of 17 clues all.
-const OPENING: [&[Step]; 6] =
-    [&[Sweep; 4], &[Sweep], &[Sweep], &[NakedSingles, Sweep, Sweep, Sweep], ROUND, ROUND];
+/// The stages of the opening, each before a sweep. Easy puzzles need about half, and those of 17 clues all.
+const OPENING: [&[Step]; 10] =
+    [&[Sweep], &[], &[], &[], &[], &[], &[], &[NakedSingles, Sweep, Sweep, Sweep], ROUND, ROUND];
 
 /// The opening goes on while more than one lane in this many is moving. In the search a sweep costs
 /// three times as much and comes in fours, but only the lanes that need it pay.
@@ -34,16 +34,26 @@ const MOVING_ONE_IN: usize = 6;
 
 const FROZEN_OPENING: &[Step] = &[Sweep; 7];
 
-/// The propagation that every puzzle gets first. It does not tell which lanes are still moving.
+/// The propagation that every puzzle gets first, in so many `stages`. If that is `None`, it watches the
+/// `busy` lanes and sets it. The signs do not tell which lanes are still moving.
 #[inline(always)]
-pub(super) fn propagate_opening<V: Vector>(planes: &mut Planes<V>, tactic: Tactic, busy: V) -> Signs<V> {
+pub(super) fn propagate_opening<V: Vector>(
+    planes: &mut Planes<V>,
+    tactic: Tactic,
+    busy: V,
+    stages: &mut Option<usize>,
+) -> Signs<V> {
     if tactic == Tactic::Frozen {
-        run_until_placed(FROZEN_OPENING, planes, busy);
+        run_all(FROZEN_OPENING, planes, &Unmarked);
+    } else if let Some(stages) = *stages {
+        for stage in &OPENING[..stages] {
+            run_all(stage, planes, &Unmarked);
+            run_all(&[Sweep], planes, &Unmarked);
+        }
     } else {
-        for stage in OPENING {
-            if run_until_placed(stage, planes, busy) {
-                break;
-            }
+        for (done, stage) in (1..).zip(OPENING) {
+            *stages = Some(done);
+            run_all(stage, planes, &Unmarked);
             let moving = enabled!(V, sweep::<V, true>(planes, &Unmarked)) & busy & !planes.all_placed();
             if MOVING_ONE_IN * count(moving) <= count(busy) {
                 break;
@@ -61,32 +71,20 @@ pub(super) fn propagate<V: Vector>(
     tactic: Tactic,
 ) -> Signs<V> {
     enabled!(V, find_placed(planes));
-    for &step in ROUND {
-        run(step, planes, allowed);
-    }
+    run_all(ROUND, planes, allowed);
     // Contradictions persist, so only the end of a round pays for looking.
     let moving = enabled!(V, sweep::<V, true>(planes, allowed));
     let signs = enabled!(V, Signs { moving, ..Signs::of_digits(planes) }.with_cells(planes, allowed));
     if tactic == Tactic::Frozen { signs } else { enabled!(V, signs.with_triads(planes)) }
 }
 
-/// Stops if a sweep leaves no busy lane with a digit to place, and tells whether it did.
 #[inline(always)]
-fn run_until_placed<V: Vector>(steps: &[Step], planes: &mut Planes<V>, busy: V) -> bool {
-    for &step in steps {
-        run(step, planes, &Unmarked);
-        if matches!(step, Sweep) && is_empty(busy & !planes.all_placed()) {
-            return true;
+fn run_all<V: Vector>(steps: &[Step], planes: &mut Planes<V>, allowed: &impl Allowed<V>) {
+    for step in steps {
+        match step {
+            Sweep => enabled!(V, _ = sweep::<V, false>(planes, allowed)),
+            FullTriads => enabled!(V, fill_triads(planes)),
+            NakedSingles => enabled!(V, naked_singles(planes, allowed)),
         }
-    }
-    false
-}
-
-#[inline(always)]
-fn run<V: Vector>(step: Step, planes: &mut Planes<V>, allowed: &impl Allowed<V>) {
-    match step {
-        Sweep => enabled!(V, _ = sweep::<V, false>(planes, allowed)),
-        FullTriads => enabled!(V, fill_triads(planes)),
-        NakedSingles => enabled!(V, naked_singles(planes, allowed)),
     }
 }

@@ -1,6 +1,6 @@
 //! The rules that compare the digits of a box with each other. They cost too much for every sweep.
 
-use super::logic::{elsewhere, none, three_and_four_of_nine, two_of_three};
+use super::logic::{elsewhere, none, one_and_two_of_nine, three_and_four_of_nine, two_of_three};
 use super::marks::Allowed;
 use super::planes::{COLUMNS, Planes, ROWS, Triads, triads_of};
 use super::simd::{Vector, each, keep_in_memory};
@@ -16,16 +16,12 @@ pub(super) fn count_candidates<V: Vector>(
     row: usize,
 ) -> [[V; 3]; 2] {
     keep_in_memory(triads);
-    let (mut one, mut several) = ([none::<V>(); 3], [none::<V>(); 3]);
-    each!(third in 0..3 => each!(column in 0..3 => {
-        let [a, b, c] = each!(at in 0..3 => {
-            let digit = 3 * third + at;
-            allowed.keep(at_box, digit, 3 * row + column, triads[digit][ROWS][row] & triads[digit][COLUMNS][column])
-        });
-        several[column] = (several[column] | V::majority(a, b, c)).or_both(one[column], V::any(a, b, c));
-        one[column] = one[column] | V::any(a, b, c);
-    }));
-    [one, several]
+    let by_column = each!(column in 0..3 => {
+        let candidates = each!(digit in 0..9 =>
+            allowed.keep(at_box, digit, 3 * row + column, triads[digit][ROWS][row] & triads[digit][COLUMNS][column]));
+        one_and_two_of_nine(&candidates)
+    });
+    each!(count in 0..2 => each!(column in 0..3 => by_column[column][count]))
 }
 
 /// A free cell with one candidate confines that digit to its row and column: a naked single.

@@ -9,6 +9,7 @@ use super::lanes::Lanes;
 use super::opening::Opening;
 use super::simd::{Vector, enabled};
 use super::solutions::Solutions;
+use super::stacks::Levels;
 use super::tally::Tally;
 use crate::solver::batch::{Answer, Answers, Limits, Puzzles};
 
@@ -39,11 +40,16 @@ pub(super) struct Search<'a, V> {
 
 impl<'a, V: Vector> Search<'a, V> {
     /// Answers every puzzle, unless cancelled. Returns those that were left when lanes fell idle.
-    pub fn run(puzzles: &'a Puzzles, limits: &'a Limits, answers: &'a mut Answers) -> Vec<usize> {
+    pub fn run(
+        puzzles: &'a Puzzles,
+        limits: &'a Limits,
+        answers: &'a mut Answers,
+        levels: &'a mut Levels,
+    ) -> Vec<usize> {
         let (answers, boards) = answers.parts_mut();
         let solutions = Solutions::new(boards.as_chunks_mut().0, puzzles.len());
         let mut search = Search::<V> {
-            lanes: Lanes::new(puzzles, limits, solutions.kept()),
+            lanes: Lanes::new(puzzles, limits, solutions.kept(), levels),
             idle: (0..V::LANES).rev().collect(),
             limits,
             answers,

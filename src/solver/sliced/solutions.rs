@@ -3,9 +3,10 @@
 use bytemuck::zeroed_box;
 
 use super::boards::{self, Packed};
-use super::planes::{Node, Planes};
+use super::planes::Planes;
 use super::simd::{Vector, enabled};
 use super::tally::Tally;
+use super::transpose::Node;
 
 pub(super) struct Solutions<'a, V> {
     /// The first solution of each puzzle of the batch, and perhaps then the second of each.
@@ -51,7 +52,7 @@ impl<'a, V: Vector> Solutions<'a, V> {
         }
         enabled!(V, {
             self.planes.nodes.transpose();
-            boards::pack_solutions(&mut self.planes, &mut self.packed);
+            boards::pack_solutions(&mut self.planes, V::zeroed(), &mut self.packed);
             for (lane, target) in self.targets.drain(..).enumerate() {
                 boards::unpack(&self.packed, lane, &mut self.boards[target]);
             }

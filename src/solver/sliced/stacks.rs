@@ -1,103 +1,139 @@
-//! The branches that each lane has still to search.
+//! The nodes that each lane has still to search.
 //!
-//! Most lanes push or pop in every round, so these loops weigh as much as a rule does.
+//! A round reads each lane's node from its stack and writes it back there. So nothing is copied for a
+//! guess: the node stays where it is, and the lane goes on one level up. Coming back to it, the lane
+//! takes the other side.
 
 use std::cell::Cell;
 
-use super::lane_set::{MOST_LANES, for_each_lane, set_lane};
-use super::planes::{GUESS_SIDE, Node, Nodes};
-use super::simd::{Block, Vector, each};
+use super::lane_set::{LaneBytes, MOST_LANES, from_bytes, set_lane, to_bytes};
+use super::simd::Vector;
+use super::transpose::{Node, Sheet, put_own, take_own};
 
-/// The bits of a node to flip for the other side of its guess.
-const OTHER_SIDE: Node = {
-    let mut node = [Block::ZERO; 4];
-    node[GUESS_SIDE / 128] = Block::new((0b111u128 << (GUESS_SIDE % 128)).to_le_bytes());
-    node
-};
+/// A level after another, each with a node for every lane. A guess confines a digit of a box along an
+/// axis, so at most 162 levels are used. With one for every byte, no index needs a check.
+pub(super) type Levels = [Node; 256 * MOST_LANES];
 
-/// A node that fills one cache line.
-#[derive(Clone, Copy, Default)]
-#[repr(align(64))]
-struct Branch(Node);
-
-thread_local! {
-    /// Those of this thread's latest batch. Growing them anew takes a twentieth of the next.
-    static SPARE_BRANCHES: Cell<Vec<Branch>> = const { Cell::new(Vec::new()) };
+/// Lends this thread's levels. Only those that a search reaches take up memory.
+pub(super) fn with_levels<R>(work: impl FnOnce(&mut Levels) -> R) -> R {
+    thread_local!(static SPARE: Cell<Vec<u8>> = const { Cell::new(Vec::new()) });
+    let mut bytes = SPARE.try_with(Cell::take).unwrap_or_default();
+    if bytes.is_empty() {
+        // Asked for as nodes, all of it would be written to.
+        bytes = vec![0; size_of::<Levels>() + align_of::<Node>()];
+    }
+    let start = bytes.as_ptr().addr().wrapping_neg() % align_of::<Node>();
+    let result = work(bytemuck::from_bytes_mut(&mut bytes[start..][..size_of::<Levels>()]));
+    _ = SPARE.try_with(|spare| spare.set(bytes));
+    result
 }
 
-pub(super) struct Stacks {
-    /// A level after another, each with a branch for every lane.
-    branches: Vec<Branch>,
-    /// Where each lane's next branch goes. Guesses settle something, so there are under 200 levels.
-    top: [u32; MOST_LANES],
-    /// Where its oldest one is.
-    bottom: [u32; MOST_LANES],
-    /// How many it has pushed since it was cleared.
-    guesses: [u64; MOST_LANES],
+pub(super) struct Stacks<'a, V> {
+    levels: &'a mut Levels,
+    /// The level of each lane's next node.
+    current: LaneBytes,
+    /// Where that goes after the round. The levels from `bottom` up to here have a side left to search.
+    top: LaneBytes,
+    bottom: LaneBytes,
+    /// The lanes that take the other side of their next node's guess.
+    pub other_side: V,
+    /// The guesses since a lane was started are the sum of these.
+    recent_guesses: LaneBytes,
+    earlier_guesses: [u64; MOST_LANES],
 }
 
-impl Stacks {
-    pub fn new() -> Self {
-        let mut branches = SPARE_BRANCHES.try_with(Cell::take).unwrap_or_default();
-        branches.resize(branches.len().max(MOST_LANES), Branch::default());
-        Stacks { branches, top: [0; _], bottom: [0; _], guesses: [0; _] }
+impl<'a, V: Vector> Stacks<'a, V> {
+    pub fn new(levels: &'a mut Levels) -> Self {
+        let zeros = [0; _];
+        Stacks {
+            levels,
+            current: zeros,
+            top: zeros,
+            bottom: zeros,
+            other_side: V::zeroed(),
+            recent_guesses: zeros,
+            earlier_guesses: [0; _],
+        }
     }
 
     #[inline(always)]
-    pub fn clear(&mut self, lane: usize) {
-        (self.top[lane], self.bottom[lane], self.guesses[lane]) = (lane as u32, lane as u32, 0);
+    pub fn start(&mut self, lane: usize, root: Node) {
+        self.levels[lane] = root;
+        for bytes in [&mut self.current, &mut self.top, &mut self.bottom, &mut self.recent_guesses] {
+            bytes[lane] = 0;
+        }
+        self.earlier_guesses[lane] = 0;
+    }
+
+    /// Starts `lane` on the side that `donor` would have searched last, if it has one left.
+    #[inline(always)]
+    pub fn take_over(&mut self, lane: usize, donor: usize) -> bool {
+        if self.bottom[donor] == self.top[donor] {
+            return false;
+        }
+        self.start(lane, self.levels[slot::<V>(&self.bottom, donor)]);
+        self.bottom[donor] += 1;
+        set_lane(&mut self.other_side, lane, true);
+        true
     }
 
     #[inline(always)]
     pub fn guesses(&self, lane: usize) -> u64 {
-        self.guesses[lane]
+        self.earlier_guesses[lane] + u64::from(self.recent_guesses[lane])
     }
 
-    /// Saves the other side of these lanes' guesses.
+    /// Must be called before a byte can overflow.
     #[inline(always)]
-    pub fn push<V: Vector>(&mut self, nodes: &Nodes<V>, lanes: V) {
-        let (branches, mut highest) = (&mut self.branches[..], 0);
-        for_each_lane!(lane in lanes => {
-            let (node, top) = (nodes.lane(lane), self.top[lane]);
-            branches[top as usize] = Branch(each!(at in 0..4 => node[at] ^ OTHER_SIDE[at]));
-            self.top[lane] = top + V::LANES as u32;
-            self.guesses[lane] += 1;
-            highest = highest.max(top);
-        });
-        if highest as usize + V::LANES >= branches.len() {
-            self.branches.resize(self.branches.len() + MOST_LANES, Branch::default());
+    pub fn add_up_guesses(&mut self) {
+        for lane in 0..V::LANES {
+            self.earlier_guesses[lane] = self.guesses(lane);
         }
+        self.recent_guesses = [0; _];
     }
 
-    /// Moves these lanes to their latest branches. Returns those that have none.
+    /// Turns each lane's next node into planes.
     #[inline(always)]
-    pub fn pop<V: Vector>(&mut self, nodes: &mut Nodes<V>, lanes: V) -> V {
-        let (branches, mut exhausted) = (&self.branches[..], V::zeroed());
-        for_each_lane!(lane in lanes => {
-            if self.top[lane] == self.bottom[lane] {
-                set_lane(&mut exhausted, lane, true);
-            } else {
-                self.top[lane] -= V::LANES as u32;
-                nodes.set_lane(lane, &branches[self.top[lane] as usize].0);
-            }
-        });
-        exhausted
+    pub fn load(&self, sheet: &mut Sheet<V>) {
+        let (levels, current) = (&*self.levels, &self.current);
+        sheet.transpose_between(
+            #[inline(always)]
+            |_, square, lane| levels[slot::<V>(current, lane)].vectors()[square],
+            put_own,
+        );
     }
 
-    /// Takes away the branch that the lane would have searched last.
+    /// Puts each lane's share of the planes on top of its stack.
     #[inline(always)]
-    pub fn take_oldest<V: Vector>(&mut self, lane: usize) -> Option<Node> {
-        let bottom = self.bottom[lane];
-        if bottom == self.top[lane] {
-            return None;
+    pub fn store(&mut self, sheet: &mut Sheet<V>) {
+        let (levels, top) = (&mut *self.levels, &self.top);
+        sheet.transpose_between(
+            take_own,
+            #[inline(always)]
+            |_, square, lane, vector| levels[slot::<V>(top, lane)].vectors_mut()[square] = vector,
+        );
+    }
+
+    #[inline(always)]
+    pub fn stored(&self, lane: usize) -> Node {
+        self.levels[slot::<V>(&self.top, lane)]
+    }
+
+    /// Moves lanes that are `guessing` up a level, and `finished` ones down. Returns those that cannot go down.
+    #[inline(always)]
+    pub fn advance(&mut self, guessing: V, finished: V) -> V {
+        let (up, mut down) = (to_bytes(guessing), to_bytes(finished));
+        for lane in 0..V::LANES {
+            down[lane] &= u8::from(self.top[lane] != self.bottom[lane]);
+            self.current[lane] = self.top[lane].wrapping_sub(down[lane]);
+            self.top[lane] = self.current[lane].wrapping_add(up[lane]);
+            self.recent_guesses[lane] = self.recent_guesses[lane].wrapping_add(up[lane]);
         }
-        self.bottom[lane] += V::LANES as u32;
-        Some(self.branches[bottom as usize].0)
+        self.other_side = from_bytes(&down);
+        finished & !self.other_side
     }
 }
 
-impl Drop for Stacks {
-    fn drop(&mut self) {
-        _ = SPARE_BRANCHES.try_with(|spare| spare.set(std::mem::take(&mut self.branches)));
-    }
+#[inline(always)]
+fn slot<V: Vector>(levels: &LaneBytes, lane: usize) -> usize {
+    usize::from(levels[lane]) * V::LANES + lane
 }

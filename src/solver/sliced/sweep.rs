@@ -59,9 +59,11 @@ fn visit<V: Vector, const WATCH: bool>(
     if V::HAS_SPARE_REGISTERS {
         // This way needs fewer gates, if each can have three inputs.
         let places = places_among(free, &lines, allowed, at_box, digit);
-        let with_room = triads_of(&places);
-        let new =
-            each!(axis in 0..2 => each!(at in 0..3 => with_room[axis][at].or_both(lines[axis][at], *placed)));
+        // In this order each gate can overwrite one of its inputs, which saves copying it.
+        let new = each!(axis in 0..2 => each!(at in 0..3 => {
+            let [a, b, c] = each!(step in 0..3 => places[if axis == ROWS { 3 * at + step } else { at + 3 * step }]);
+            V::any(a.or_both(lines[axis][at], *placed), b, c)
+        }));
         replace::<V, WATCH>(&mut triads[at_box][digit], new, changed);
         *placed = !(two_of_three(new[ROWS]) | two_of_three(new[COLUMNS]));
         *free = each!(cell in 0..9 => free[cell].unless_both(places[cell], *placed));

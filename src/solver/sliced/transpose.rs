@@ -1,82 +1,141 @@
-//! Turning what each lane holds into planes and back, in place: bit `n` of every lane makes plane `n`.
+//! Turning what each lane holds into planes and back: bit `n` of every lane makes plane `n`.
 //!
-//! Each block of a vector transposes its own 128x128 bit matrix, in seven steps. Each pairs the
-//! vectors that lie some distance apart: those at 64, 32, 16 and 8 interleave their bytes, in that
-//! order, and those at 4, 2 and 1 swap bits.
+//! A *square* has as many vectors as a vector has bits. Each step of transposing it pairs the vectors
+//! that lie some distance apart. Those at 128 and 256 deal out their blocks, and those at 64, 32, 16 and
+//! 8 interleave their bytes, both in that order. Those at 4, 2 and 1 swap bits, at any time.
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
 
-use super::simd::{Block, Vector, each, enabled};
+use super::lane_set::MOST_LANES;
+use super::simd::{Vector, each, enabled};
 
-/// `N` blocks for each lane. They lie lane by lane, or after [`Sheet::transpose`] as planes.
-#[derive(Zeroable)]
-pub(super) struct Sheet<V, const N: usize> {
-    /// Lane `128 * k + row` lies in block `k` of each square's `row`.
-    squares: [[V; 128]; N],
+/// What one lane holds of a sheet. It fills a cache line, and takes one vector of each square.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(super) struct Node([u8; MOST_LANES / 8]);
+
+impl Node {
+    #[inline(always)]
+    pub fn vectors<V: Vector>(&self) -> &[V] {
+        bytemuck::must_cast_slice(std::slice::from_ref(self))
+    }
+
+    #[inline(always)]
+    pub fn vectors_mut<V: Vector>(&mut self) -> &mut [V] {
+        bytemuck::must_cast_slice_mut(std::slice::from_mut(self))
+    }
 }
 
-impl<V: Vector, const N: usize> Sheet<V, N> {
+/// A node for each lane. They lie lane by lane, or after [`Sheet::transpose`] as planes.
+#[derive(Zeroable)]
+pub(super) struct Sheet<V> {
+    pub planes: [V; MOST_LANES],
+}
+
+impl<V: Vector> Sheet<V> {
+    pub const SQUARES: usize = MOST_LANES / V::LANES;
+
     #[inline(always)]
-    pub fn lane(&self, lane: usize) -> [Block; N] {
-        let mut blocks = [Block::ZERO; N];
-        for at in 0..N {
-            blocks[at] = self.squares[at][lane % 128].pieces()[lane / 128 % V::BLOCKS];
+    pub fn lane(&self, lane: usize) -> Node {
+        let mut node = Node::zeroed();
+        for square in 0..Self::SQUARES {
+            node.vectors_mut()[square] = self.planes[square * V::LANES + lane % V::LANES];
         }
-        blocks
+        node
     }
 
     #[inline(always)]
-    pub fn set_lane(&mut self, lane: usize, blocks: &[Block; N]) {
-        for at in 0..N {
-            self.squares[at][lane % 128].pieces_mut()[lane / 128 % V::BLOCKS] = blocks[at];
+    pub fn set_lane(&mut self, lane: usize, node: &Node) {
+        for square in 0..Self::SQUARES {
+            self.planes[square * V::LANES + lane % V::LANES] = node.vectors()[square];
         }
-    }
-
-    #[inline(always)]
-    pub fn planes(&mut self) -> &mut [V] {
-        self.squares.as_flattened_mut()
     }
 
     /// Turns lanes into planes, or planes into lanes.
     #[inline(always)]
     pub fn transpose(&mut self) {
-        // Shuffles and gates run on different parts of a core, so each pass has some of both.
-        for square in &mut self.squares {
-            enabled!(V, {
-                exchange::<V, 8, 3>(square, [64, 32, 4]);
-                if V::SPILLS_ARE_SLOW {
-                    exchange::<V, 4, 2>(square, [16, 2]);
-                    exchange::<V, 4, 2>(square, [8, 1]);
-                } else {
-                    exchange::<V, 16, 4>(square, [16, 8, 2, 1]);
+        enabled!(V, self.transpose_between(take_own, put_own));
+    }
+
+    /// The same, with rows that `take` may get from elsewhere and `put` may leave elsewhere.
+    /// Both are given the sheet's own vector, the number of its square, and that of its row.
+    #[inline(always)]
+    pub fn transpose_between(
+        &mut self,
+        take: impl Fn(V, usize, usize) -> V + Copy,
+        mut put: impl FnMut(&mut V, usize, usize, V),
+    ) {
+        for square in 0..Self::SQUARES {
+            // Shuffles and gates run on different parts of a core, so each pass has some of both.
+            match V::LANES {
+                512 => {
+                    self.exchange::<8, 3>(square, [128, 64, 4], take, &mut put_own);
+                    self.exchange::<8, 3>(square, [256, 32, 2], take_own, &mut put_own);
+                    self.exchange::<8, 3>(square, [16, 8, 1], take_own, &mut put);
                 }
+                256 => {
+                    self.exchange::<8, 3>(square, [64, 32, 4], take, &mut put_own);
+                    self.exchange::<8, 3>(square, [128, 16, 2], take_own, &mut put_own);
+                    self.exchange::<4, 2>(square, [8, 1], take_own, &mut put);
+                }
+                _ => {
+                    self.exchange::<8, 3>(square, [64, 32, 4], take, &mut put_own);
+                    self.exchange::<16, 4>(square, [16, 8, 2, 1], take_own, &mut put);
+                }
+            }
+        }
+    }
+
+    /// Takes the steps for some distances in one pass, on each `GROUP` of rows that they connect.
+    #[inline(always)]
+    fn exchange<const GROUP: usize, const STEPS: usize>(
+        &mut self,
+        square: usize,
+        distances: [usize; STEPS],
+        take: impl Fn(V, usize, usize) -> V,
+        put: &mut impl FnMut(&mut V, usize, usize, V),
+    ) {
+        let rows = &mut self.planes[square * V::LANES..][..V::LANES];
+        let within_group = offset(GROUP - 1, &distances);
+        let mut next = 0;
+        while next < V::LANES {
+            let first = next & (V::LANES - 1) & !within_group;
+            let mut group = [V::zeroed(); GROUP];
+            each!(member in 0..16 => if member < GROUP {
+                let row = first + offset(member, &distances);
+                group[member] = take(rows[row], square, row);
             });
+            each!(step in 0..4 => each!(one in 0..16 => {
+                let other = one | 1 << step;
+                if one < other && other < GROUP {
+                    [group[one], group[other]] = exchange_pair(group[one], group[other], distances[step]);
+                }
+            }));
+            each!(member in 0..16 => if member < GROUP {
+                let row = first + offset(member, &distances);
+                put(&mut rows[row], square, row, group[member]);
+            });
+            next = ((first | within_group) + 1) & !within_group;
         }
     }
 }
 
-/// Takes the steps for some distances in one pass, on each `GROUP` of vectors that they connect.
 #[inline(always)]
-fn exchange<V: Vector, const GROUP: usize, const STEPS: usize>(
-    square: &mut [V; 128],
-    distances: [usize; STEPS],
-) {
-    let offset = |member: usize| (0..STEPS).map(|step| (member >> step & 1) * distances[step]).sum::<usize>();
-    let within_group = offset(GROUP - 1);
-    let mut first = 0;
-    while first < 128 {
-        let rows = &mut square[first & 127 & !within_group..];
-        let mut group = [V::zeroed(); GROUP];
-        each!(member in 0..16 => if member < GROUP { group[member] = rows[offset(member)] });
-        each!(step in 0..4 => each!(one in 0..16 => {
-            let other = one | 1 << step;
-            if one < other && other < GROUP {
-                [group[one], group[other]] = exchange_pair(group[one], group[other], distances[step]);
-            }
-        }));
-        each!(member in 0..16 => if member < GROUP { rows[offset(member)] = group[member] });
-        first = ((first | within_group) + 1) & !within_group;
-    }
+pub(super) fn take_own<V>(own: V, _square: usize, _row: usize) -> V {
+    own
+}
+
+#[inline(always)]
+pub(super) fn put_own<V>(own: &mut V, _square: usize, _row: usize, vector: V) {
+    *own = vector;
+}
+
+/// How far a member of a group lies from its first.
+#[inline(always)]
+fn offset(member: usize, distances: &[usize]) -> usize {
+    let mut sum = 0;
+    each!(step in 0..4 => if member >> step & 1 == 1 { sum += distances[step] });
+    sum
 }
 
 #[inline(always)]
@@ -85,6 +144,7 @@ fn exchange_pair<V: Vector>(one: V, other: V, distance: usize) -> [V; 2] {
         1 => one.swap_bits(other, 1, V::splat(0x55)).into(),
         2 => one.swap_bits(other, 2, V::splat(0x33)).into(),
         4 => one.swap_bits(other, 4, V::splat(0x0F)).into(),
+        128 | 256 => one.deal_blocks(other),
         _ => one.zip(other),
     }
 }

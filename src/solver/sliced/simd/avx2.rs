@@ -20,7 +20,7 @@ operators!(Avx2: _mm256_and_si256, _mm256_or_si256, _mm256_xor_si256);
 impl Vector for Avx2 {
     const SPILLS_ARE_SLOW: bool = true;
 
-    #[inline(always)]
+    #[inline(never)]
     fn enabled<R>(work: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,bmi1")]
         #[inline(never)]
@@ -53,5 +53,14 @@ impl Vector for Avx2 {
     fn zip(self, other: Self) -> [Self; 2] {
         // SAFETY: the CPU has this back end.
         unsafe { [Self(_mm256_unpacklo_epi8(self.0, other.0)), Self(_mm256_unpackhi_epi8(self.0, other.0))] }
+    }
+
+    #[inline(always)]
+    fn deal_blocks(self, other: Self) -> [Self; 2] {
+        let (a, b) = (self.0, other.0);
+        // SAFETY: the CPU has this back end.
+        unsafe {
+            [Self(_mm256_permute2x128_si256::<0x20>(a, b)), Self(_mm256_permute2x128_si256::<0x31>(a, b))]
+        }
     }
 }

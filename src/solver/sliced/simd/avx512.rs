@@ -32,7 +32,7 @@ fn gate<const TABLE: i32>(a: Avx512, b: Avx512, c: Avx512) -> Avx512 {
 impl Vector for Avx512 {
     const HAS_SPARE_REGISTERS: bool = true;
 
-    #[inline(always)]
+    #[inline(never)]
     fn enabled<R>(work: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx512f,avx512bw,bmi1")]
         #[inline(never)]
@@ -65,6 +65,18 @@ impl Vector for Avx512 {
     fn zip(self, other: Self) -> [Self; 2] {
         // SAFETY: the CPU has this back end.
         unsafe { [Self(_mm512_unpacklo_epi8(self.0, other.0)), Self(_mm512_unpackhi_epi8(self.0, other.0))] }
+    }
+
+    #[inline(always)]
+    fn deal_blocks(self, other: Self) -> [Self; 2] {
+        let (a, b) = (self.0, other.0);
+        // SAFETY: the CPU has this back end.
+        unsafe {
+            [
+                Self(_mm512_shuffle_i64x2::<0b10_00_10_00>(a, b)),
+                Self(_mm512_shuffle_i64x2::<0b11_01_11_01>(a, b)),
+            ]
+        }
     }
 
     #[inline(always)]

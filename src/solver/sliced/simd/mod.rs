@@ -76,9 +76,6 @@ pub(super) mod avx512;
 pub(super) mod neon;
 pub(super) mod portable;
 
-/// Sixteen bytes: the unit that every back end can shuffle.
-pub(super) type Block = wide::u8x16;
-
 /// One bit for each lane. Lane `n` is bit `n % 8` of byte `n / 8`.
 ///
 /// The methods may use instructions that the CPU lacks. They are sound because the types are
@@ -86,8 +83,7 @@ pub(super) type Block = wide::u8x16;
 pub(super) trait Vector:
     Pod + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {
-    const BLOCKS: usize = size_of::<Self>() / size_of::<Block>();
-    const LANES: usize = 128 * Self::BLOCKS;
+    const LANES: usize = 8 * size_of::<Self>();
     /// Whether a box's nine cells fit in registers, beside all that a sweep needs for one digit.
     const HAS_SPARE_REGISTERS: bool = false;
     /// Whether gates are so quick that it pays to avoid loading a vector soon after storing it.
@@ -105,8 +101,14 @@ pub(super) trait Vector:
     /// Shifts every byte down by `count` bits. Bits may spill into the next byte.
     fn shift_down(self, count: u8) -> Self;
 
-    /// Interleaves the bytes of two vectors, block by block: the low halves, then the high halves.
+    /// Interleaves the bytes of two vectors, in each *block* of sixteen: the low halves, then the high halves.
     fn zip(self, other: Self) -> [Self; 2];
+
+    /// The even blocks of the two vectors, and the odd ones.
+    #[inline(always)]
+    fn deal_blocks(self, other: Self) -> [Self; 2] {
+        [self, other]
+    }
 
     /// The lanes where all three are set. Left to itself, the compiler misses many such gates.
     #[inline(always)]
