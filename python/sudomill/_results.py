@@ -58,7 +58,7 @@ class Solved(_Result):
 class Counted(_Result):
     counts: Any
     capped: Any
-    """Whether counting stopped at the limit."""
+    """Whether the count is only a lower bound: counting stopped at the limit, or gave up."""
     status: Any
 
 

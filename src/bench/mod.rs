@@ -165,7 +165,12 @@ pub fn run(plan: &Plan, observer: &mut dyn Observer) -> Result<Results, Error> {
         }
         // Taking turns spreads any drift of the machine over all alike.
         for repeat in 0..plan.repeats {
-            observer.progress(Progress { records: 0, done: (done * plan.repeats + repeat) as u64, total });
+            observer.progress(Progress {
+                records: 0,
+                done: (done * plan.repeats + repeat) as u64,
+                total,
+                solutions: 0,
+            });
             contenders.iter_mut().try_for_each(Contender::lap)?;
             races.iter_mut().try_for_each(Race::lap)?;
         }

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::ops::Deref;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::OnceLock;
 use std::sync::mpsc::{Receiver, sync_channel};
 use std::thread::{self, JoinHandle};
 
@@ -49,32 +50,46 @@ impl Deref for Pool {
     }
 }
 
+/// A pool that is started when it is first needed, which in most runs is never.
+pub(crate) struct LazyPool {
+    threads: usize,
+    pool: OnceLock<Pool>,
+}
+
+impl LazyPool {
+    pub fn new(threads: usize) -> Self {
+        LazyPool { threads, pool: OnceLock::new() }
+    }
+
+    pub fn pool(&self) -> Result<&Pool> {
+        match self.pool.get() {
+            Some(pool) => Ok(pool),
+            None => Pool::new(self.threads).map(|pool| self.pool.get_or_init(|| pool)),
+        }
+    }
+}
+
 /// Runs tasks on other threads, and gives their results back in order.
 ///
 /// The writer uses it for work that must wait until the output is cut into blocks. It has threads of
 /// its own, because the pipeline's may all be waiting for the writer.
 pub(crate) struct InOrder<T> {
-    threads: usize,
-    /// Started by the first task, since a small output has none.
-    pool: Option<Pool>,
+    pool: LazyPool,
     results: VecDeque<Receiver<thread::Result<T>>>,
 }
 
 impl<T: Send + 'static> InOrder<T> {
     pub fn new(threads: usize) -> Self {
-        InOrder { threads, pool: None, results: VecDeque::new() }
+        InOrder { pool: LazyPool::new(threads), results: VecDeque::new() }
     }
 
     /// Starts a task. Once every thread has one, waits for the oldest and returns its result.
     pub fn push(&mut self, task: impl FnOnce() -> T + Send + 'static) -> Result<Option<T>> {
-        let pool = match &mut self.pool {
-            Some(pool) => pool,
-            none => none.insert(Pool::new(self.threads)?),
-        };
+        let pool = self.pool.pool()?;
         let (sender, result) = sync_channel(1);
         pool.spawn_fifo(move || _ = sender.send(catch_unwind(AssertUnwindSafe(task))));
         self.results.push_back(result);
-        Ok(if self.results.len() > self.threads { self.pop() } else { None })
+        Ok(if self.results.len() > self.pool.threads { self.pop() } else { None })
     }
 
     /// The oldest result, unless no task is left.

@@ -37,6 +37,8 @@ pub(super) struct Collector<'a> {
     stats: Stats,
     /// References included.
     records_read: u64,
+    /// The work behind them.
+    done: u64,
 }
 
 /// What the user is told as the run goes.
@@ -78,6 +80,7 @@ impl<'a> Collector<'a> {
             lines: LineTally::default(),
             stats: Stats::default(),
             records_read: 0,
+            done: 0,
         }
     }
 
@@ -89,6 +92,7 @@ impl<'a> Collector<'a> {
             Message::Rows(source, output, piece) => {
                 write(&mut self.writers[output], piece, &source, &mut self.messages, self.encoders)?
             }
+            Message::Solutions(solutions) => self.show_progress(solutions),
             Message::Batch(processed) => self.take_batch(*processed)?,
         }
         self.stats.times.write += start.elapsed();
@@ -117,10 +121,15 @@ impl<'a> Collector<'a> {
         self.lines.append(&lines);
         self.account_for(&source, log, warnings);
         self.line += line_ends;
-        let (done, total) =
-            self.plan.goal.map_or((progress, self.total), |goal| (self.stats.records, Some(goal)));
-        self.messages.observer.progress(Progress { records: self.records_read, done, total });
+        self.done = progress;
+        self.show_progress(0);
         broken.map_or(Ok(()), |cause| Err(Error::input(source.locate(self.line), cause)))
+    }
+
+    fn show_progress(&mut self, solutions: u64) {
+        let (done, total) =
+            self.plan.goal.map_or((self.done, self.total), |goal| (self.stats.records, Some(goal)));
+        self.messages.observer.progress(Progress { records: self.records_read, done, total, solutions });
     }
 
     fn begin(&mut self, source: &Arc<Source>) {

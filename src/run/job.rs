@@ -7,6 +7,7 @@ use super::Log;
 use super::outputs::Outputs;
 use crate::error::Result;
 use crate::grid::{Puzzles, canon};
+use crate::pipeline::LazyPool;
 use crate::read::Input;
 use crate::solver::{Answers, Solver};
 use crate::stats::{Figures, Finding};
@@ -123,6 +124,10 @@ pub(crate) struct Work<'a> {
     pub answers: &'a mut Answers,
     pub log: Log,
     pub outputs: Outputs<'a>,
+    /// Threads for a single record that takes long. The workers cannot help: they may be waiting for the writer.
+    pub helpers: &'a LazyPool,
+    /// Tells the user how many solutions a long count has found so far.
+    pub report_solutions: &'a mut dyn FnMut(u64) -> Result<()>,
 }
 
 impl Work<'_> {

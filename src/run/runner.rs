@@ -12,7 +12,7 @@ use super::worker::{Part, Process, Task, Worker};
 use super::{Job, Observer, Plan, Settings, Summary, Turn, Views, Work, resolve_threads};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::pipeline::{self, Emit, Next, Threads};
+use crate::pipeline::{self, Emit, LazyPool, Next, Threads};
 use crate::read::{Cutter, LONG_PAUSE, ReadOptions, Reader, Records, Request, list_files};
 use crate::table::{Batch, Content, Needs, Source};
 use crate::write::{Collected, Destination, Encoding, Output, Sink, Writer};
@@ -248,6 +248,7 @@ impl Pass<'_> {
             encoders,
             count_clues: settings.count_clues,
             pace: Pace::new(workers, reader.total),
+            helpers: LazyPool::new(workers.count),
             scratch: Mutex::default(),
         };
         collector.total = reader.total;

@@ -77,6 +77,8 @@ pub struct Progress {
     pub done: u64,
     /// All the work, unless an input is a pipe.
     pub total: Option<u64>,
+    /// During a long count of the next record, the solutions found so far. Otherwise 0.
+    pub solutions: u64,
 }
 
 /// Hears from a running job, on the thread that called [`run`](crate::jobs::run). `()` ignores it all.
@@ -92,7 +94,7 @@ pub struct Progress {
 /// ```
 #[allow(unused_variables)]
 pub trait Observer {
-    /// Called once for each batch of records.
+    /// Called once for each batch of records, and as a long count goes on.
     fn progress(&mut self, progress: Progress) {}
 
     /// `FILE:LINE: status: cause` for each of the first 20 bad records, then a count of the rest,

@@ -1,6 +1,7 @@
 //! A worker's half of a run: from a chunk to encoded pieces.
 
 use std::any::Any;
+use std::cell::RefCell;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -8,7 +9,7 @@ use super::outputs::{Encoders, Outputs};
 use super::pace::{Pace, cpu_time};
 use super::{Log, Plan, Reporting, Work};
 use crate::error::Result;
-use crate::pipeline::Emit;
+use crate::pipeline::{Emit, LazyPool};
 use crate::read::{Chunk, Decoded};
 use crate::solver::{Answers, Solver};
 use crate::table::{Batch, Form, LineTally, Needs, Source, Warning};
@@ -30,6 +31,8 @@ pub(super) struct Task<'a> {
 pub(super) enum Message {
     /// For the output of this number.
     Rows(Arc<Source>, usize, Piece),
+    /// Those that a long count has found so far.
+    Solutions(u64),
     /// It follows the batch's rows.
     Batch(Box<Processed>),
 }
@@ -61,6 +64,7 @@ pub(super) struct Worker<'a> {
     pub encoders: &'a Encoders,
     pub count_clues: bool,
     pub pace: Pace,
+    pub helpers: LazyPool,
     /// Those that no thread has at the moment.
     pub scratch: Mutex<Vec<Scratch>>,
 }
@@ -136,17 +140,20 @@ impl Worker<'_> {
                 broken: Some(refusal),
             });
         }
-        let mut waited = Duration::ZERO;
+        let (emit, mut waited) = (RefCell::new(emit), Duration::ZERO);
         let mut send = |number, piece: Piece| {
             let start = Instant::now();
             *output += piece.size();
-            emit(Message::Rows(source.clone(), number, piece)).map(|()| waited += start.elapsed())
+            emit.borrow_mut()(Message::Rows(source.clone(), number, piece))
+                .map(|()| waited += start.elapsed())
         };
         let mut work = Work {
             solver: self.solver,
             answers,
             log,
             outputs: Outputs { encoders: self.encoders, send: &mut send },
+            helpers: &self.helpers,
+            report_solutions: &mut |solutions| emit.borrow_mut()(Message::Solutions(solutions)),
         };
         let part = (self.process)(batch, &mut work)?;
 

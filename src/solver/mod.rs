@@ -6,17 +6,19 @@ mod cdcl;
 mod engine_set;
 mod large;
 mod outcome;
+mod parts;
 mod sliced;
 mod stubborn;
 #[cfg(test)]
 mod tests;
 mod textbook;
 
-pub(crate) use self::batch::{Answer, Answers, Tactic};
-use self::batch::{End, Limits};
+use self::batch::Limits;
+pub(crate) use self::batch::{Answer, Answers, End, Tactic};
 use self::bitmask::Effort;
 pub(crate) use self::engine_set::EngineSet;
 pub use self::outcome::{Count, Outcome, Status};
+pub(crate) use self::parts::split;
 use crate::cancel::Cancel;
 use crate::grid::{Grid, Puzzle, Puzzles, Shape, find_clash};
 use crate::names::named_enum;
@@ -227,7 +229,7 @@ impl Solver {
     pub(crate) fn search(&self, puzzles: &Puzzles, limit: u64, answers: &mut Answers) {
         let limits = self.limits(puzzles.shape(), limit);
         answers.prepare(puzzles);
-        let is_sliced = self.engine == Engine::Sliced && puzzles.shape() == Shape::CLASSIC;
+        let is_sliced = self.uses_lanes(puzzles.shape());
         let mut ran = EngineSet::default();
         if is_sliced && puzzles.len() > 0 {
             ran.insert(Engine::Sliced);
@@ -273,20 +275,29 @@ impl Solver {
         }
     }
 
+    /// Whether puzzles of this shape go to the sliced engine.
+    pub(crate) fn uses_lanes(&self, shape: Shape) -> bool {
+        self.engine == Engine::Sliced && shape == Shape::CLASSIC
+    }
+
     /// Whether a puzzle of this shape may come to clause learning.
     fn learns_clauses(&self, shape: Shape) -> bool {
         self.engine == Engine::Cdcl || self.engine == Engine::Sliced && is_large(shape)
     }
 
-    fn limits(&self, shape: Shape, solutions: u64) -> Limits {
-        let default = match (is_large(shape), self.learns_clauses(shape)) {
+    /// How many guesses a puzzle of this shape may take.
+    pub(crate) fn guesses_allowed(&self, shape: Shape) -> u64 {
+        self.max_guesses.unwrap_or(match (is_large(shape), self.learns_clauses(shape)) {
             (false, _) => u64::MAX,
             (true, false) => LARGE_BOARD_GUESSES,
             (true, true) => LARGE_BOARD_CONFLICTS,
-        };
+        })
+    }
+
+    fn limits(&self, shape: Shape, solutions: u64) -> Limits {
         Limits {
             solutions: solutions.max(1),
-            guesses: self.max_guesses.unwrap_or(default),
+            guesses: self.guesses_allowed(shape),
             cancel: self.cancel.clone(),
             patience: stubborn::PATIENCE,
             tactic: self.tactic,

@@ -122,6 +122,29 @@ fn count_stops_at_its_limit() {
 }
 
 #[test]
+fn a_count_that_gives_up_shows_how_far_it_got() {
+    let folder = Folder::with(".".repeat(81));
+    let line = folder.run("count in --max-guesses 500").stdout;
+    let bound: u64 = line.strip_suffix("+\tgave-up\n").unwrap().parse().unwrap();
+    assert!((300..500).contains(&bound), "{bound}");
+    let table = folder.run("count in --max-guesses 500 --format csv").stdout;
+    assert!(table.ends_with(&format!(",{bound},true,gave-up\n")), "{table}");
+    folder.run("count in --max-guesses 1").gives(0, "gave-up\n");
+    folder.run("count in --max-guesses 500 -o out.npy").gives(0, "");
+    assert!(std::fs::read(folder.path("out.npy")).unwrap().ends_with(&(-1i64).to_le_bytes()));
+}
+
+#[test]
+fn a_long_count_keeps_its_place_among_short_ones() {
+    // A 720th and a 120th of all 6x6 grids, and a full one.
+    let boards = ["123456", "123", "123456456123231564564231312645645312"];
+    let file = boards.map(|start| format!("{start:.<36}\n")).concat();
+    for threads in [1, 3] {
+        run(&format!("count --limit 200000 --threads {threads}"), &file).gives(0, "39168\n200000+\n1\n");
+    }
+}
+
+#[test]
 fn convert_does_not_solve() {
     run("convert", zeros(INVALID)).gives(0, &format!("{INVALID}\n"));
 }

@@ -32,3 +32,9 @@ fn the_bar_shows_rate_and_time_left_and_never_in_a_pipe() {
     assert_eq!(on_terminal(&folder, "solve in -o out --quiet"), "");
     assert!(!folder.run("solve in").stderr.contains(['\r', '\x1b']));
 }
+
+#[test]
+fn a_long_count_shows_its_solutions_so_far() {
+    let screen = on_terminal(&Folder::with(".".repeat(36)), "count in --limit 70000 -o out");
+    assert!(screen.contains("puzzle 1 has at least 16,384 solutions"), "{screen}");
+}

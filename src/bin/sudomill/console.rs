@@ -19,6 +19,7 @@ pub struct Console {
     quiet: bool,
     /// `None` in a pipe.
     bar: Option<ProgressBar>,
+    template: &'static str,
 }
 
 impl Console {
@@ -26,7 +27,7 @@ impl Console {
         // Results that scroll by on the same terminal show progress enough.
         let shares_terminal = *output == Output::Stdout && stdout().is_terminal();
         let bar = (!quiet && stderr().is_terminal() && !shares_terminal).then(ProgressBar::no_length);
-        Console { quiet, bar }
+        Console { quiet, bar, template: "" }
     }
 
     pub fn finish(self, summary: &str) {
@@ -48,11 +49,13 @@ impl Drop for Console {
 impl Observer for Console {
     fn progress(&mut self, progress: Progress) {
         let Some(bar) = &self.bar else { return };
-        if !BAR_IS_SHOWN.swap(true, Ordering::Relaxed) {
-            let template = match progress.total {
-                Some(_) => "{wide_bar} {percent:>3}% {msg}, {eta} left",
-                None => "{spinner} {msg}, {elapsed} so far",
-            };
+        BAR_IS_SHOWN.store(true, Ordering::Relaxed);
+        // Nothing tells how far a long count has to go.
+        let template = match progress {
+            Progress { total: Some(_), solutions: 0, .. } => "{wide_bar} {percent:>3}% {msg}, {eta} left",
+            _ => "{spinner} {msg}, {elapsed} so far",
+        };
+        if std::mem::replace(&mut self.template, template) != template {
             bar.set_style(
                 ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()),
             );
@@ -61,6 +64,10 @@ impl Observer for Console {
             progress.total.into_iter().for_each(|total| state.set_len(total));
             state.set_pos(progress.done);
         });
+        if progress.solutions > 0 {
+            let (puzzle, solutions) = (HumanCount(progress.records + 1), HumanCount(progress.solutions));
+            return bar.set_message(format!("puzzle {puzzle} has at least {solutions} solutions"));
+        }
         if progress.records == 0 {
             return bar.set_message("measuring");
         }

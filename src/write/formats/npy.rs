@@ -45,8 +45,12 @@ impl Encoder for Npy {
         let (schema, size) = (&batch.source.schema, batch.shape().cells());
         piece.typed = Some((Box::new(batch.shape()), 0));
         if let (true, [Column::Numbers(numbers), ..]) = (self.holds_numbers, results.columns) {
-            let signed = |number| if number == NO_NUMBER { -1 } else { number as i64 };
-            return Ok(piece.fill(results, first, |row, out| out.extend(signed(numbers[row]).to_le_bytes())));
+            // With no status beside it, the bound of a search that gave up would pass for a result.
+            let gave_up =
+                |row| matches!(results.columns, [.., Column::Words(words)] if words.get(row) == "gave-up");
+            let signed =
+                |row| if numbers[row] == NO_NUMBER || gave_up(row) { -1 } else { numbers[row] as i64 };
+            return Ok(piece.fill(results, first, |row, out| out.extend(signed(row).to_le_bytes())));
         }
         if results.columns.is_empty() && !batch.puzzles().marked().is_empty() {
             return Err("an array cannot hold pencilmarks".into());

@@ -1,0 +1,125 @@
+//! A count that takes long enough to deserve every core.
+//!
+//! The puzzle is split into parts, and each is counted up to a cap. One that reaches the cap is split in
+//! its turn. The parts are added up in their order, so the result does not depend on the threads.
+
+#[cfg(test)]
+mod tests;
+
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::sync::mpsc::sync_channel;
+
+use crate::error::{Error, Result};
+use crate::grid::{Puzzle, Puzzles, Shape};
+use crate::pipeline::Pool;
+use crate::solver::{Answer, Answers, End, EngineSet, Solver, split};
+
+/// Enough for many cores, though the parts differ in size.
+const PARTS: usize = 256;
+
+/// A count that ends at its limit should have taken about so many parts.
+const PARTS_TO_THE_LIMIT: u64 = 64;
+
+/// How far to count a puzzle before it is split. Those solutions are counted again, so there are only as
+/// many as one thread finds in about a tenth of a second.
+pub(super) fn first_limit(solver: &Solver, shape: Shape, limit: u64) -> u64 {
+    let short = if solver.uses_lanes(shape) { 1 << 20 } else { 1 << 14 };
+    if limit > 4 * short { short } else { limit }
+}
+
+pub(super) struct LongCount<'a> {
+    pub solver: &'a Solver,
+    pub pool: &'a Pool,
+    pub limit: u64,
+    /// Hears of each new lower bound.
+    pub report: &'a mut dyn FnMut(u64) -> Result<()>,
+    pub engines: &'a mut EngineSet,
+}
+
+impl LongCount<'_> {
+    /// Goes on from the `first` answer, which reached the [`first_limit`].
+    pub fn finish(&mut self, puzzle: Puzzle<'_>, first: Answer) -> Result<Answer> {
+        let mut total = Answer { guesses: self.guesses_of(&first, puzzle.shape), ..first };
+        let cap = (self.limit / PARTS_TO_THE_LIMIT).clamp(first.solutions, 16 * first.solutions);
+        let end =
+            self.refine(puzzle, first.solutions, cap, &mut total)?.break_value().unwrap_or(End::Exhausted);
+        let guesses = total.guesses.min(self.solver.guesses_allowed(puzzle.shape));
+        Ok(Answer { solutions: total.solutions.min(self.limit), guesses, end })
+    }
+
+    /// Adds a puzzle's solutions to the `total`, which holds those that are `known` already.
+    fn refine(
+        &mut self,
+        puzzle: Puzzle<'_>,
+        known: u64,
+        cap: u64,
+        total: &mut Answer,
+    ) -> Result<ControlFlow<End>> {
+        let (shape, limit) = (puzzle.shape, self.limit);
+        let allowed = self.solver.guesses_allowed(shape);
+        let (parts, mut capped) = (split(puzzle, PARTS), Vec::new());
+        let mut sum = total.solutions - known;
+        let flow = self.count_each(&parts, cap, allowed - total.guesses, |this, part, answer| {
+            total.guesses = total.guesses.saturating_add(this.guesses_of(&answer, shape));
+            if answer.end == End::GaveUp || total.guesses > allowed {
+                return Ok(Break(End::GaveUp));
+            }
+            capped.extend((answer.end == End::Limit).then_some(part));
+            sum += answer.solutions;
+            total.solutions = total.solutions.max(sum);
+            (this.report)(total.solutions.min(limit))?;
+            Ok(if sum >= limit { Break(End::Limit) } else { Continue(()) })
+        })?;
+        if flow.is_break() {
+            return Ok(flow);
+        }
+        for part in capped {
+            if let Break(end) = self.refine(part.get(0), cap, cap, total)? {
+                return Ok(Break(end));
+            }
+        }
+        Ok(Continue(()))
+    }
+
+    /// Counts the parts on the pool, and gives their answers to `take` in order, until that breaks.
+    fn count_each<'p>(
+        &mut self,
+        parts: &'p [Puzzles],
+        cap: u64,
+        guesses: u64,
+        mut take: impl FnMut(&mut Self, &'p Puzzles, Answer) -> Result<ControlFlow<End>>,
+    ) -> Result<ControlFlow<End>> {
+        let stop = self.solver.cancel.child();
+        let solver = &self.solver.clone().max_guesses(guesses).cancel_with(stop.clone());
+        self.pool.in_place_scope_fifo(|pool| {
+            let start = |part: &'p Puzzles| {
+                let (sender, receiver) = sync_channel(1);
+                pool.spawn_fifo(move |_| {
+                    let mut answers = Answers::default();
+                    solver.search(part, cap, &mut answers);
+                    _ = sender.send(answers);
+                });
+                (part, receiver)
+            };
+            let mut flow = Ok(Continue(()));
+            for (part, receiver) in parts.iter().map(start).collect::<Vec<_>>() {
+                // Only a panic leaves no answer, and the scope passes that on.
+                flow = receiver.recv().map_err(|_| Error::cancelled()).and_then(|answers| {
+                    self.engines.merge(answers.engines);
+                    take(self, part, answers.all()[0])
+                });
+                if !matches!(flow, Ok(Continue(()))) {
+                    break;
+                }
+            }
+            stop.cancel();
+            flow
+        })
+    }
+
+    /// How far lanes overshoot a cap depends on the back end, so they are charged the least that it takes.
+    fn guesses_of(&self, answer: &Answer, shape: Shape) -> u64 {
+        let has_overshot = answer.end == End::Limit && self.solver.uses_lanes(shape);
+        if has_overshot { answer.solutions - 1 } else { answer.guesses }
+    }
+}

@@ -1,0 +1,78 @@
+//! `count`: the number of solutions of each record, up to a limit.
+
+mod long;
+
+use std::fmt::Write;
+use std::sync::Arc;
+
+use self::long::{LongCount, first_limit};
+use crate::error::Result;
+use crate::run::{Job, MAIN, Plan, STATUSES, Work};
+use crate::solver::{Answer, End, Status};
+use crate::table::{Batch, Brief, Column, Content, NO_NUMBER, ResultColumns, Results, Rows, Type, Words};
+
+const COLUMNS: ResultColumns = &[("count", Type::Number), ("capped", Type::Flag), ("status", Type::Text)];
+
+pub(super) struct CountUpTo(pub u64);
+
+impl Job for CountUpTo {
+    type Part = ();
+    type State = ();
+
+    fn plan(&self) -> Plan<'_> {
+        Plan::new("count", Content::Each(COLUMNS))
+    }
+
+    fn process(&self, batch: &Arc<Batch>, work: &mut Work<'_>) -> Result<()> {
+        self.count(batch, work)?;
+        let Work { answers, log, outputs, .. } = work;
+        let statuses = Words { words: &STATUSES, codes: &log.count_answers(batch, answers) };
+        log.note_unsolved(batch, answers, &[Status::Invalid, Status::GaveUp]);
+
+        let counts = batch.map_puzzles(None, |puzzle| count_and_cap(&answers.all()[puzzle]));
+        let numbers: Vec<_> = counts.iter().map(|count| count.map_or(NO_NUMBER, |count| count.0)).collect();
+        let capped: Vec<_> = counts.iter().map(|count| count.map(|count| count.1)).collect();
+        let columns = [Column::Numbers(&numbers), Column::Flags(&capped), Column::Words(statuses)];
+        // Writing to a string cannot fail.
+        let caption = |row: usize, out: &mut String| match (counts[row], statuses.get(row)) {
+            (None, status) => out.push_str(status),
+            (Some((count, false)), _) => _ = write!(out, "{count}"),
+            (Some((bound, true)), status) if bound < self.0 => _ = write!(out, "{bound}+\t{status}"),
+            (Some((limit, true)), _) => _ = write!(out, "{limit}+"),
+        };
+        outputs.write(
+            MAIN,
+            batch,
+            &Results::new(Rows::Count(batch.len()), &columns, Brief::Caption(Column::Texts(&caption))),
+        )
+    }
+}
+
+impl CountUpTo {
+    /// Leaves the counts in the work's answers.
+    fn count(&self, batch: &Batch, work: &mut Work<'_>) -> Result<()> {
+        let (puzzles, limit) = (batch.puzzles(), self.0);
+        let first_limit = first_limit(work.solver, puzzles.shape(), limit);
+        work.search(batch, first_limit);
+        let Work { solver, answers, log, helpers, report_solutions: report, .. } = work;
+        for index in (0..puzzles.len()).filter(|_| first_limit < limit) {
+            let (first, mut engines) = (answers.all()[index], answers.engines);
+            if first.end == End::Limit {
+                let mut long =
+                    LongCount { solver, pool: helpers.pool()?, limit, report, engines: &mut engines };
+                answers.revise(index, log.solving(|| long.finish(puzzles.get(index), first))?);
+                log.stats.engines.merge(engines);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The number to show, if there is one, and whether it is only a lower bound.
+fn count_and_cap(answer: &Answer) -> Option<(u64, bool)> {
+    match answer.end {
+        End::Exhausted | End::Clash => Some((answer.solutions, false)),
+        End::GaveUp if answer.solutions == 0 => None,
+        End::Limit | End::GaveUp => Some((answer.solutions, true)),
+    }
+}
