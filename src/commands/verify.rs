@@ -77,7 +77,7 @@ impl Job for Verify {
     fn process(&self, batch: &Arc<Batch>, work: &mut Work<'_>) -> Result<Unfinished> {
         work.answers.keeps_second_solutions = true;
         work.search(batch, 2);
-        let Work { solver, answers, log, outputs } = work;
+        let Work { solver, answers, log, outputs, .. } = work;
         log.count_answers(batch, answers);
         let spare = self.minimal.then(|| log.solving(|| spare_clues(solver, batch.puzzles(), answers)));
         let (mut supplied, mut keys) = (vec![0; batch.shape().cells()], Vec::new());

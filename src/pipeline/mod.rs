@@ -14,7 +14,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::thread;
 
-pub(crate) use self::pool::{InOrder, LazyPool, Pool};
+pub(crate) use self::pool::{InOrder, LazyPool, Pending, Pool};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 

@@ -40,6 +40,25 @@ impl Pool {
             }
         }
     }
+
+    /// Starts a task after those that came before it.
+    ///
+    /// A worker must use this, and no scope: while it waited for one, rayon would have it take up a later
+    /// chunk, which may in turn wait for the first.
+    pub fn start<T: Send + 'static>(&self, task: impl FnOnce() -> T + Send + 'static) -> Pending<T> {
+        let (sender, result) = sync_channel(1);
+        self.spawn_fifo(move || _ = sender.send(catch_unwind(AssertUnwindSafe(task))));
+        Pending(result)
+    }
+}
+
+/// The result of a task on another thread.
+pub(crate) struct Pending<T>(Receiver<thread::Result<T>>);
+
+impl<T> Pending<T> {
+    pub fn wait(self) -> T {
+        self.0.recv().expect("a pool runs all its tasks").unwrap_or_else(|panic| resume_unwind(panic))
+    }
 }
 
 impl Deref for Pool {
@@ -75,7 +94,7 @@ impl LazyPool {
 /// its own, because the pipeline's may all be waiting for the writer.
 pub(crate) struct InOrder<T> {
     pool: LazyPool,
-    results: VecDeque<Receiver<thread::Result<T>>>,
+    results: VecDeque<Pending<T>>,
 }
 
 impl<T: Send + 'static> InOrder<T> {
@@ -85,16 +104,12 @@ impl<T: Send + 'static> InOrder<T> {
 
     /// Starts a task. Once every thread has one, waits for the oldest and returns its result.
     pub fn push(&mut self, task: impl FnOnce() -> T + Send + 'static) -> Result<Option<T>> {
-        let pool = self.pool.pool()?;
-        let (sender, result) = sync_channel(1);
-        pool.spawn_fifo(move || _ = sender.send(catch_unwind(AssertUnwindSafe(task))));
-        self.results.push_back(result);
+        self.results.push_back(self.pool.pool()?.start(task));
         Ok(if self.results.len() > self.pool.threads { self.pop() } else { None })
     }
 
     /// The oldest result, unless no task is left.
     pub fn pop(&mut self) -> Option<T> {
-        let result = self.results.pop_front()?.recv().ok()?;
-        Some(result.unwrap_or_else(|panic| resume_unwind(panic)))
+        self.results.pop_front().map(Pending::wait)
     }
 }

@@ -7,11 +7,10 @@
 mod tests;
 
 use std::ops::ControlFlow::{self, Break, Continue};
-use std::sync::mpsc::sync_channel;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::grid::{Puzzle, Puzzles, Shape};
-use crate::pipeline::Pool;
+use crate::pipeline::{Pending, Pool};
 use crate::solver::{Answer, Answers, End, EngineSet, Solver, split};
 
 /// Enough for many cores, though the parts differ in size.
@@ -55,24 +54,24 @@ impl LongCount<'_> {
         cap: u64,
         total: &mut Answer,
     ) -> Result<ControlFlow<End>> {
-        let (shape, limit) = (puzzle.shape, self.limit);
-        let allowed = self.solver.guesses_allowed(shape);
-        let (parts, mut capped) = (split(puzzle, PARTS), Vec::new());
-        let mut sum = total.solutions - known;
-        let flow = self.count_each(&parts, cap, allowed - total.guesses, |this, part, answer| {
-            total.guesses = total.guesses.saturating_add(this.guesses_of(&answer, shape));
-            if answer.end == End::GaveUp || total.guesses > allowed {
-                return Ok(Break(End::GaveUp));
-            }
-            capped.extend((answer.end == End::Limit).then_some(part));
-            sum += answer.solutions;
-            total.solutions = total.solutions.max(sum);
-            (this.report)(total.solutions.min(limit))?;
-            Ok(if sum >= limit { Break(End::Limit) } else { Continue(()) })
-        })?;
-        if flow.is_break() {
-            return Ok(flow);
-        }
+        let allowed = self.solver.guesses_allowed(puzzle.shape);
+        let stop = self.solver.cancel.child();
+        let solver = self.solver.clone().max_guesses(allowed - total.guesses).cancel_with(stop.clone());
+        let start = |part: Puzzles| {
+            let solver = solver.clone();
+            self.pool.start(move || {
+                let mut answers = Answers::default();
+                solver.search(&part, cap, &mut answers);
+                (part, answers)
+            })
+        };
+        let counts = split(puzzle, PARTS).into_iter().map(start).collect();
+        let added = self.add_up(counts, total.solutions - known, total);
+        stop.cancel();
+        let capped = match added? {
+            Continue(capped) => capped,
+            Break(end) => return Ok(Break(end)),
+        };
         for part in capped {
             if let Break(end) = self.refine(part.get(0), cap, cap, total)? {
                 return Ok(Break(end));
@@ -81,40 +80,30 @@ impl LongCount<'_> {
         Ok(Continue(()))
     }
 
-    /// Counts the parts on the pool, and gives their answers to `take` in order, until that breaks.
-    fn count_each<'p>(
+    /// Adds the parts' counts to `sum`, and raises the `total` to it. Returns the parts that reached their cap.
+    fn add_up(
         &mut self,
-        parts: &'p [Puzzles],
-        cap: u64,
-        guesses: u64,
-        mut take: impl FnMut(&mut Self, &'p Puzzles, Answer) -> Result<ControlFlow<End>>,
-    ) -> Result<ControlFlow<End>> {
-        let stop = self.solver.cancel.child();
-        let solver = &self.solver.clone().max_guesses(guesses).cancel_with(stop.clone());
-        self.pool.in_place_scope_fifo(|pool| {
-            let start = |part: &'p Puzzles| {
-                let (sender, receiver) = sync_channel(1);
-                pool.spawn_fifo(move |_| {
-                    let mut answers = Answers::default();
-                    solver.search(part, cap, &mut answers);
-                    _ = sender.send(answers);
-                });
-                (part, receiver)
-            };
-            let mut flow = Ok(Continue(()));
-            for (part, receiver) in parts.iter().map(start).collect::<Vec<_>>() {
-                // Only a panic leaves no answer, and the scope passes that on.
-                flow = receiver.recv().map_err(|_| Error::cancelled()).and_then(|answers| {
-                    self.engines.merge(answers.engines);
-                    take(self, part, answers.all()[0])
-                });
-                if !matches!(flow, Ok(Continue(()))) {
-                    break;
-                }
+        counts: Vec<Pending<(Puzzles, Answers)>>,
+        mut sum: u64,
+        total: &mut Answer,
+    ) -> Result<ControlFlow<End, Vec<Puzzles>>> {
+        let mut capped = Vec::new();
+        for (part, answers) in counts.into_iter().map(Pending::wait) {
+            let answer = answers.all()[0];
+            self.engines.merge(answers.engines);
+            total.guesses = total.guesses.saturating_add(self.guesses_of(&answer, part.shape()));
+            if answer.end == End::GaveUp || total.guesses > self.solver.guesses_allowed(part.shape()) {
+                return Ok(Break(End::GaveUp));
             }
-            stop.cancel();
-            flow
-        })
+            sum += answer.solutions;
+            total.solutions = total.solutions.max(sum);
+            if sum >= self.limit {
+                return Ok(Break(End::Limit));
+            }
+            (self.report)(total.solutions)?;
+            capped.extend((answer.end == End::Limit).then_some(part));
+        }
+        Ok(Continue(capped))
     }
 
     /// How far lanes overshoot a cap depends on the back end, so they are charged the least that it takes.
