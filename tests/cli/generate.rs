@@ -46,7 +46,7 @@ fn clues_symmetry_and_guesses_are_as_asked() {
     assert!(generate("--count 20 --clues 23").iter().all(|puzzle| puzzle.clues() == 23));
     // Those of the search that never changes, which `generate` reports itself.
     let table = Folder::new().run("generate --count 20 --min-guesses 5 --format csv").stdout;
-    let guesses = table.lines().skip(1).map(|row| row.rsplit(',').next().unwrap().parse::<u64>().unwrap());
+    let guesses = table.lines().skip(1).map(|row| row.rsplit(',').nth(1).unwrap().parse::<u64>().unwrap());
     assert_eq!(guesses.filter(|&guesses| guesses >= 5).count(), 20, "{table}");
     type Image = fn(usize, usize) -> (usize, usize);
     let images: [(&str, Image); 5] = [

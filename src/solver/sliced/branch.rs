@@ -8,31 +8,38 @@ use super::logic::{
     Number, add, all_of_three, any_of_nine, any_of_three, count_nine, first_only, less_than, none,
     two_of_three,
 };
-use super::planes::{ByDigit, COLUMNS, Guess, Planes, ROWS, Triads, boxes_along};
+use super::planes::{COLUMNS, Guess, Planes, ROWS, boxes_along};
 use super::simd::{Vector, each, keep_in_memory};
+use super::sweep::place_if_single;
 use crate::solver::batch::Tactic;
 
-/// Removes what each lane's guess excludes, or for the `other_side` what it keeps.
+/// Removes what each lane's guess excludes, or for the `other_side` what it keeps, from triads that are
+/// freshly loaded. Also works out which digits are placed and which cells are free.
 #[inline(always)]
 pub(super) fn apply_guess<V: Vector>(planes: &mut Planes<V>, other_side: V) {
-    let Guess { excluded, along_rows, digit, in_box } = planes.guess();
-    let excluded = each!(at in 0..3 => excluded[at] ^ other_side);
-    let excluded =
-        [each!(at in 0..3 => excluded[at] & along_rows), each!(at in 0..3 => excluded[at] & !along_rows)];
-    for (triads, in_box) in planes.triads().iter_mut().zip(in_box) {
-        for (triads, &digit) in triads.iter_mut().zip(&digit) {
-            for axis in [ROWS, COLUMNS] {
-                triads[axis] =
-                    each!(at in 0..3 => triads[axis][at].unless_both(in_box & digit, excluded[axis][at]));
+    let Guess { excluded, along_rows, digit: is_digit, in_box } = planes.guess();
+    let along = [along_rows, !along_rows];
+    let (triads, filled) = planes.split();
+    for at_box in 0..9 {
+        let mut excluded = each!(axis in 0..2 => each!(at in 0..3 => V::all(excluded[at] ^ other_side, along[axis], in_box[at_box])));
+        let mut free = [!none::<V>(); 9];
+        for digit in 0..9 {
+            if !V::HAS_SPARE_REGISTERS {
+                keep_in_memory(&mut excluded);
             }
+            let old = &triads[at_box][digit];
+            let new = each!(axis in 0..2 => each!(at in 0..3 => old[axis][at].unless_both(is_digit[digit], excluded[axis][at])));
+            triads[at_box][digit] = new;
+            filled.placed[at_box][digit] = place_if_single(&new, &mut free);
         }
+        filled.free[at_box] = free;
     }
 }
 
 /// Sets a guess for each of the `stuck` lanes, which must have a digit with several places.
 #[inline(always)]
 pub(super) fn choose_guess<V: Vector>(planes: &mut Planes<V>, stuck: V, tactic: Tactic) {
-    let band = tightest_band(planes.triads());
+    let band = tightest_band(planes);
 
     // The chosen band's triads by `[digit][box in band][triad]`, and what they say of each digit.
     let mut triads = [[[none::<V>(); 3]; 3]; 9];
@@ -42,9 +49,9 @@ pub(super) fn choose_guess<V: Vector>(planes: &mut Planes<V>, stuck: V, tactic: 
             keep_in_memory(planes);
             let (mut along, mut has_choice_across) = ([none::<V>(); 3], none::<V>());
             each!(axis in 0..2 => each!(line in 0..3 => {
-                let (own, is_chosen) = (&planes.triads()[boxes_along(axis, line)[place]][digit], band[axis][line]);
-                along = each!(at in 0..3 => along[at].or_both(own[axis][at], is_chosen));
-                has_choice_across = has_choice_across.or_both(two_of_three(own[1 - axis]), is_chosen);
+                let ((own, filled), at_box, is_chosen) = (planes.split(), boxes_along(axis, line)[place], band[axis][line]);
+                along = each!(at in 0..3 => along[at].or_both(own[at_box][digit][axis][at], is_chosen));
+                has_choice_across = has_choice_across.or_both(filled.has_choice[at_box][digit][1 - axis], is_chosen);
             }));
             triads[digit][place] = along;
             has_choice[digit] = has_choice[digit] | two_of_three(along);
@@ -81,12 +88,12 @@ pub(super) fn choose_guess<V: Vector>(planes: &mut Planes<V>, stuck: V, tactic: 
 
 /// The unsettled band or stack with the fewest possible triads, by `[axis][line]`.
 #[inline(always)]
-fn tightest_band<V: Vector>(triads: &ByDigit<Triads<V>>) -> [[V; 3]; 2] {
+fn tightest_band<V: Vector>(planes: &mut Planes<V>) -> [[V; 3]; 2] {
     let mut fewest: Number<V, 6> = [!none::<V>(); 6];
     let mut chosen = [[none::<V>(); 3]; 2];
     for axis in [ROWS, COLUMNS] {
         for line in 0..3 {
-            let spare = spare_triads(triads, axis, line);
+            let spare = spare_triads(planes, axis, line);
             let unsettled =
                 any_of_three([spare[0], spare[1], spare[2]]) | any_of_three([spare[3], spare[4], spare[5]]);
             let better = unsettled & less_than(&spare, &fewest);
@@ -102,12 +109,12 @@ fn tightest_band<V: Vector>(triads: &ByDigit<Triads<V>>) -> [[V; 3]; 2] {
 
 /// The triads of a band beyond the one that each digit needs in each box: 54 at most.
 #[inline(always)]
-fn spare_triads<V: Vector>(triads: &ByDigit<Triads<V>>, axis: usize, line: usize) -> Number<V, 6> {
+fn spare_triads<V: Vector>(planes: &mut Planes<V>, axis: usize, line: usize) -> Number<V, 6> {
+    let (triads, filled) = planes.split();
     let (mut is_odd, mut pairs) = (none::<V>(), [none::<V>(); 5]);
     for at_box in boxes_along(axis, line) {
         let carries = each!(digit in 0..9 => {
-            let own = triads[at_box][digit][axis];
-            let (two, three) = (two_of_three(own), all_of_three(own));
+            let (two, three) = (filled.has_choice[at_box][digit][axis], all_of_three(triads[at_box][digit][axis]));
             let carry = three.or_both(is_odd, two);
             is_odd = is_odd ^ two ^ three;
             carry

@@ -1,10 +1,10 @@
 //! What has become of each lane. A sweep must come just before, which is what makes the placed
 //! digits agree with each other.
 
-use super::logic::{all_of_three, any_of_three, none};
+use super::logic::{all_of_three, any_of_three, none, two_of_three};
 use super::marks::Allowed;
 use super::planes::Planes;
-use super::rules::{choices, count_candidates, crowd};
+use super::rules::{count_candidates, crowd};
 use super::simd::{Vector, each, keep_in_memory};
 
 #[derive(Clone, Copy)]
@@ -45,16 +45,16 @@ impl<V: Vector> Signs<V> {
     /// Adds the triads with too many digits, and the full ones that another digit has yet to leave.
     #[inline(always)]
     pub fn with_triads(mut self, planes: &mut Planes<V>) -> Self {
-        for triads in planes.triads() {
+        let (triads, filled) = planes.split();
+        for (triads, has_choice) in triads.iter_mut().zip(&filled.has_choice) {
             each!(axis in 0..2 => {
-                let has_choice = choices(triads, axis);
                 for at in 0..3 {
                     keep_in_memory(triads);
-                    let crowd = crowd(triads, &has_choice, axis, at);
+                    let crowd = crowd(triads, #[inline(always)] |digit| has_choice[digit][axis], axis, at);
                     keep_in_memory(triads);
                     let mut has_visitor = none::<V>();
                     for digit in 0..9 {
-                        has_visitor = has_visitor.or_both(triads[digit][axis][at], has_choice[digit]);
+                        has_visitor = has_visitor.or_both(triads[digit][axis][at], has_choice[digit][axis]);
                     }
                     self.dead = self.dead | crowd.is_overfull;
                     self.moving = self.moving.or_both(crowd.is_full, has_visitor);
@@ -62,5 +62,14 @@ impl<V: Vector> Signs<V> {
             });
         }
         self
+    }
+}
+
+/// Notes which digits have several triads, for the last of the signs and for the guess.
+#[inline(always)]
+pub(super) fn find_choices<V: Vector>(planes: &mut Planes<V>) {
+    let (triads, filled) = planes.split();
+    for (has_choice, triads) in filled.has_choice.as_flattened_mut().iter_mut().zip(triads.as_flattened()) {
+        *has_choice = each!(axis in 0..2 => two_of_three(triads[axis]));
     }
 }

@@ -45,13 +45,6 @@ pub(super) fn any_of_nine<V: Vector>(bits: &[V; 9]) -> V {
     any_of_three(rows(bits))
 }
 
-/// Whether at least one of the nine is set, and whether at least two are.
-#[inline(always)]
-pub(super) fn one_and_two_of_nine<V: Vector>(bits: &[V; 9]) -> [V; 2] {
-    let in_one_row = each!(row in 0..3 => V::majority(bits[3 * row], bits[3 * row + 1], bits[3 * row + 2]));
-    [any_of_three(rows(bits)), any_of_three(in_one_row) | two_of_three(rows(bits))]
-}
-
 /// Whether at least three of the nine are set, and whether at least four are.
 #[inline(always)]
 pub(super) fn three_and_four_of_nine<V: Vector>(bits: &[V; 9]) -> [V; 2] {

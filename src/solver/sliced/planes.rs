@@ -42,6 +42,8 @@ pub(super) struct Filled<V> {
     pub placed: ByDigit<V>,
     /// The cells that none has taken, by `[box][cell]`.
     pub free: [Places<V>; 9],
+    /// Whether a digit has several triads along each axis. It is only worked out at the end of a round.
+    pub has_choice: ByDigit<[V; 2]>,
 }
 
 /// A split of the search: "this digit of this box is in none of these triads". The other side has

@@ -5,13 +5,13 @@
 //! waiting for full triads, which makes its order part of its results.
 
 use self::Step::*;
-use super::inspect::Signs;
+use super::inspect::{Signs, find_choices};
 use super::lane_set::count;
 use super::marks::{Allowed, Unmarked};
 use super::planes::Planes;
 use super::rules::{fill_triads, naked_singles};
 use super::simd::{Vector, enabled};
-use super::sweep::{find_placed, sweep};
+use super::sweep::sweep;
 use crate::solver::batch::Tactic;
 
 #[derive(Clone, Copy)]
@@ -27,10 +27,6 @@ const ROUND: &[Step] = &[Sweep, FullTriads, Sweep, NakedSingles, Sweep];
 /// The stages of the opening, each before a sweep. Easy puzzles need about half, and those of 17 clues all.
 const OPENING: [&[Step]; 10] =
     [&[Sweep], &[], &[], &[], &[], &[], &[], &[NakedSingles, Sweep, Sweep, Sweep], ROUND, ROUND];
-
-/// The opening goes on while more than one lane in this many is moving. In the search a sweep costs
-/// three times as much and comes in fours, but only the lanes that need it pay.
-const MOVING_ONE_IN: usize = 6;
 
 const FROZEN_OPENING: &[Step] = &[Sweep; 7];
 
@@ -54,13 +50,21 @@ pub(super) fn propagate_opening<V: Vector>(
         for (done, stage) in (1..).zip(OPENING) {
             *stages = Some(done);
             run_all(stage, planes, &Unmarked);
-            let moving = enabled!(V, sweep::<V, true>(planes, &Unmarked)) & busy & !planes.all_placed();
-            if MOVING_ONE_IN * count(moving) <= count(busy) {
+            let open_before = busy & !planes.all_placed();
+            let changed = enabled!(V, sweep::<V, true>(planes, &Unmarked));
+            let open = busy & !planes.all_placed();
+            if !is_worth_a_sweep(count(busy), count(changed & open), count(open_before & !open)) {
                 break;
             }
         }
     }
     enabled!(V, Signs::of_digits(planes))
+}
+
+/// Judges by the lanes that the last sweep left `moving`, and those that it `solved`. In the search a sweep
+/// costs three times as much, but only the lanes that need it pay. A lane that never gets there saves far more.
+fn is_worth_a_sweep(lanes: usize, moving: usize, solved: usize) -> bool {
+    3 * moving + 10 * solved.min(moving) > lanes
 }
 
 /// One round's worth of propagation.
@@ -70,11 +74,11 @@ pub(super) fn propagate<V: Vector>(
     allowed: &impl Allowed<V>,
     tactic: Tactic,
 ) -> Signs<V> {
-    enabled!(V, find_placed(planes));
     run_all(ROUND, planes, allowed);
     // Contradictions persist, so only the end of a round pays for looking.
     let moving = enabled!(V, sweep::<V, true>(planes, allowed));
     let signs = enabled!(V, Signs { moving, ..Signs::of_digits(planes) }.with_cells(planes, allowed));
+    enabled!(V, find_choices(planes));
     if tactic == Tactic::Frozen { signs } else { enabled!(V, signs.with_triads(planes)) }
 }
 

@@ -1,6 +1,6 @@
 //! The rules that compare the digits of a box with each other. They cost too much for every sweep.
 
-use super::logic::{elsewhere, none, one_and_two_of_nine, three_and_four_of_nine, two_of_three};
+use super::logic::{any_of_three, elsewhere, none, three_and_four_of_nine, two_of_three};
 use super::marks::Allowed;
 use super::planes::{COLUMNS, Planes, ROWS, Triads, triads_of};
 use super::simd::{Vector, each, keep_in_memory};
@@ -15,13 +15,21 @@ pub(super) fn count_candidates<V: Vector>(
     at_box: usize,
     row: usize,
 ) -> [[V; 3]; 2] {
-    keep_in_memory(triads);
-    let by_column = each!(column in 0..3 => {
-        let candidates = each!(digit in 0..9 =>
-            allowed.keep(at_box, digit, 3 * row + column, triads[digit][ROWS][row] & triads[digit][COLUMNS][column]));
-        one_and_two_of_nine(&candidates)
-    });
-    each!(count in 0..2 => each!(column in 0..3 => by_column[column][count]))
+    let (mut one, mut several) = ([none::<V>(); 3], [none::<V>(); 3]);
+    // Three digits at a time, since one gate may tell whether two of three are set.
+    for first in [0, 3, 6] {
+        keep_in_memory(triads);
+        each!(column in 0..3 => {
+            let candidates = each!(step in 0..3 => {
+                let [rows, columns] = &triads[first + step];
+                allowed.keep(at_box, first + step, 3 * row + column, rows[row] & columns[column])
+            });
+            let any = any_of_three(candidates);
+            several[column] = (several[column] | two_of_three(candidates)).or_both(one[column], any);
+            one[column] = one[column] | any;
+        });
+    }
+    [one, several]
 }
 
 /// A free cell with one candidate confines that digit to its row and column: a naked single.
@@ -57,12 +65,12 @@ pub(super) struct Crowd<V> {
 #[inline(always)]
 pub(super) fn crowd<V: Vector>(
     triads: &[Triads<V>; 9],
-    has_choice: &[V; 9],
+    has_choice: impl Fn(usize) -> V,
     axis: usize,
     at: usize,
 ) -> Crowd<V> {
     let [is_full, is_overfull] =
-        three_and_four_of_nine(&each!(digit in 0..9 => triads[digit][axis][at] & !has_choice[digit]));
+        three_and_four_of_nine(&each!(digit in 0..9 => triads[digit][axis][at] & !has_choice(digit)));
     Crowd { is_full, is_overfull }
 }
 
@@ -81,7 +89,7 @@ pub(super) fn fill_triads<V: Vector>(planes: &mut Planes<V>) {
             let has_choice = choices(triads, axis);
             for at in 0..3 {
                 keep_in_memory(triads);
-                let is_full = crowd(triads, &has_choice, axis, at).is_full;
+                let is_full = crowd(triads, #[inline(always)] |digit| has_choice[digit], axis, at).is_full;
                 keep_in_memory(triads);
                 for digit in 0..9 {
                     triads[digit][axis][at] = triads[digit][axis][at].unless_both(is_full, has_choice[digit]);

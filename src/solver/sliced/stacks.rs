@@ -94,10 +94,10 @@ impl<'a, V: Vector> Stacks<'a, V> {
     /// Turns each lane's next node into planes.
     #[inline(always)]
     pub fn load(&self, sheet: &mut Sheet<V>) {
-        let (levels, current) = (&*self.levels, &self.current);
+        let (levels, current) = (&*self.levels, &Slots::new::<V>(&self.current));
         sheet.transpose_between(
             #[inline(always)]
-            |_, square, lane| levels[slot::<V>(current, lane)].vectors()[square],
+            |_, square, lane| levels[current.of(lane)].vectors()[square],
             put_own,
         );
     }
@@ -105,11 +105,11 @@ impl<'a, V: Vector> Stacks<'a, V> {
     /// Puts each lane's share of the planes on top of its stack.
     #[inline(always)]
     pub fn store(&mut self, sheet: &mut Sheet<V>) {
-        let (levels, top) = (&mut *self.levels, &self.top);
+        let (levels, top) = (&mut *self.levels, &Slots::new::<V>(&self.top));
         sheet.transpose_between(
             take_own,
             #[inline(always)]
-            |_, square, lane, vector| levels[slot::<V>(top, lane)].vectors_mut()[square] = vector,
+            |_, square, lane, vector| levels[top.of(lane)].vectors_mut()[square] = vector,
         );
     }
 
@@ -136,4 +136,23 @@ impl<'a, V: Vector> Stacks<'a, V> {
 #[inline(always)]
 fn slot<V: Vector>(levels: &LaneBytes, lane: usize) -> usize {
     usize::from(levels[lane]) * V::LANES + lane
+}
+
+/// Every lane's slot, in bytes. Working them out one by one would take a third of a transposition.
+struct Slots([u32; MOST_LANES]);
+
+impl Slots {
+    #[inline(always)]
+    fn new<V: Vector>(levels: &LaneBytes) -> Slots {
+        let mut slots = [0; _];
+        for lane in 0..V::LANES {
+            slots[lane] = (slot::<V>(levels, lane) * size_of::<Node>()) as u32;
+        }
+        Slots(slots)
+    }
+
+    #[inline(always)]
+    fn of(&self, lane: usize) -> usize {
+        self.0[lane] as usize % size_of::<Levels>() / size_of::<Node>()
+    }
 }

@@ -27,13 +27,10 @@ pub(super) fn sweep<V: Vector, const WATCH: bool>(planes: &mut Planes<V>, allowe
         }
     } else {
         for digit in 0..9 {
-            for band in 0..3 {
-                each!(stack in 0..3 => {
-                    let at_box = 3 * band + stack;
-                    let (placed, free) = (&mut filled.placed[at_box][digit], &mut filled.free[at_box]);
-                    visit::<V, WATCH>(triads, allowed, [at_box, digit], placed, free, &mut changed);
-                });
-            }
+            each!(at_box in 0..9 => {
+                let (placed, free) = (&mut filled.placed[at_box][digit], &mut filled.free[at_box]);
+                visit::<V, WATCH>(triads, allowed, [at_box, digit], placed, free, &mut changed);
+            });
         }
     }
     changed
@@ -96,19 +93,6 @@ pub(super) fn places_among<V: Vector>(
     each!(cell in 0..9 => allowed.keep(at_box, digit, cell, V::all(rows[cell / 3], columns[cell % 3], cells[cell])))
 }
 
-/// Works out which digits are placed and which cells are free, for triads that are freshly loaded.
-#[inline(always)]
-pub(super) fn find_placed<V: Vector>(planes: &mut Planes<V>) {
-    let (triads, filled) = planes.split();
-    for at_box in 0..9 {
-        let mut free = [!none::<V>(); 9];
-        for digit in 0..9 {
-            filled.placed[at_box][digit] = place_if_single(&triads[at_box][digit], &mut free);
-        }
-        filled.free[at_box] = free;
-    }
-}
-
 /// A digit may take a line in this box only if the two other boxes can cover the two other lines.
 #[inline(always)]
 fn lines_left<V: Vector>(axis: usize, own: &Triads<V>, others: [&Triads<V>; 2]) -> [V; 3] {
@@ -122,7 +106,7 @@ fn lines_left<V: Vector>(axis: usize, own: &Triads<V>, others: [&Triads<V>; 2]) 
 
 /// Takes the cell of a digit that has one row and one column left. Returns the lanes in which it does.
 #[inline(always)]
-fn place_if_single<V: Vector>(triads: &Triads<V>, free: &mut Places<V>) -> V {
+pub(super) fn place_if_single<V: Vector>(triads: &Triads<V>, free: &mut Places<V>) -> V {
     let (other_row, other_column) = (elsewhere(triads[ROWS]), elsewhere(triads[COLUMNS]));
     *free = each!(cell in 0..9 => free[cell] & (other_row[cell / 3] | other_column[cell % 3]));
     !(all_of_three(other_row) | all_of_three(other_column))

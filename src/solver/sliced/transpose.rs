@@ -100,10 +100,10 @@ impl<V: Vector> Sheet<V> {
         let mut next = 0;
         while next < V::LANES {
             let first = next & (V::LANES - 1) & !within_group;
-            let mut group = [V::zeroed(); GROUP];
+            let (rows, mut group) = (&mut rows[first..][..=within_group], [V::zeroed(); GROUP]);
             each!(member in 0..16 => if member < GROUP {
-                let row = first + offset(member, &distances);
-                group[member] = take(rows[row], square, row);
+                let row = offset(member, &distances);
+                group[member] = take(rows[row], square, first + row);
             });
             each!(step in 0..4 => each!(one in 0..16 => {
                 let other = one | 1 << step;
@@ -112,8 +112,8 @@ impl<V: Vector> Sheet<V> {
                 }
             }));
             each!(member in 0..16 => if member < GROUP {
-                let row = first + offset(member, &distances);
-                put(&mut rows[row], square, row, group[member]);
+                let row = offset(member, &distances);
+                put(&mut rows[row], square, first + row, group[member]);
             });
             next = ((first | within_group) + 1) & !within_group;
         }
