@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times whole runs of the command: against a file copy, across threads, and for peak memory.
+"""Times whole runs of the command: against a file copy, across formats and threads, and for peak memory.
 
     benches/whole_jobs.py PATH/TO/sudomill [EASY_SET [HARDER_SET]...]
 
@@ -13,6 +13,7 @@ import importlib.util
 import itertools
 import json
 import os
+import resource
 import subprocess
 import sys
 import tempfile
@@ -80,6 +81,34 @@ def serial_shares(title: str, *arguments: object) -> None:
     print(f"{title}: reader, workers, writer {', '.join(cost)}; can use {cores:.0f} cores")
 
 
+def cpu_seconds(*arguments: object) -> float:
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    run(*arguments, "--threads", 1)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def formats() -> None:
+    def cost(*arguments: object) -> float:
+        laps = [(cpu_seconds("solve", *arguments), cpu_seconds("solve", "easy")) for _ in range(3)]
+        return min(lap[0] for lap in laps) / min(lap[1] for lap in laps)
+
+    for ending in ("csv", "jsonl", "grid", "parquet", "npy", "txt.gz", "txt.zst"):
+        name = Path(f"other.{ending}")
+        flags = ["--format", "grid"] if ending == "grid" else []
+        run("convert", "easy", "-o", name, *flags)
+        reading = cost(name)
+        name.unlink()
+        name.symlink_to(os.devnull)
+        print(f"{ending}, times bare lines: {reading:.1f} in, {cost('easy', '-o', name, *flags):.1f} out")
+
+
+def long_count() -> None:
+    count = ["count", "--puzzle", "." * 81, "--limit", 10**8]
+    [one], [two] = (best(functools.partial(run, *count, "--threads", n), laps=1) for n in (1, 2))
+    print(f"count, 100 million solutions: {one:.1f} s on one thread, {two:.1f} s on two")
+
+
 def free_text() -> None:
     def rows(board: str) -> str:
         return "".join(" ".join(board[at : at + 9]) + "\n" for at in range(0, 81, 9))
@@ -138,7 +167,9 @@ def main(easy: Path, *harder: Path) -> None:
     compare(
         "verify of CSV rows against solve", lambda: run("verify", "pairs.csv"), lambda: run("solve", "easy")
     )
+    formats()
     free_text()
+    long_count()
     puzzle = (DATA / "hard.txt").read_text()[:81]
     [seconds] = best(lambda: run("solve", "--puzzle", puzzle), laps=100)
     print(f"one puzzle, start to exit: {seconds * 1e3:.1f} ms")

@@ -1,6 +1,5 @@
 //! `verify`: everything that is wrong with a collection, in one pass.
 
-use std::fmt::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -145,9 +144,17 @@ fn write_findings(turn: &mut Turn<'_>) -> Result<()> {
         Column::Words(Words { words: &names, codes: &findings }),
         Column::Texts(&|row, out| out.push_str(&notes[row].detail)),
     ];
-    // Writing to a string cannot fail.
     let message = |row: usize, out: &mut String| {
-        _ = write!(out, "{}:{}: {}: {}", source.name, lines[row], notes[row].finding, notes[row].detail)
+        let (mut number, note) = (itoa::Buffer::new(), &notes[row]);
+        out.extend([
+            &source.name,
+            ":",
+            number.format(lines[row]),
+            ": ",
+            note.finding.name(),
+            ": ",
+            &note.detail,
+        ]);
     };
     let results = Results::new(Rows::Count(notes.len()), &columns, Brief::Message(Column::Texts(&message)));
     turn.outputs.write(MAIN, &Batch::new(source.clone()), &results)
@@ -168,29 +175,40 @@ impl Figures for FindingCounts {
     }
 }
 
-fn list(cells: &[Cell]) -> String {
+/// A finding's detail, which is the words and then the cells, and those cells again to mark.
+fn naming(words: &str, cells: Vec<Cell>) -> (String, Vec<Cell>) {
     // A collection may have a dozen cells to name on every line, and `Display` takes longer than solving.
-    let (mut list, mut number) = (String::with_capacity(5 * cells.len()), itoa::Buffer::new());
-    for cell in cells {
-        list.push('r');
-        list.push_str(number.format(cell.row + 1));
-        list.push('c');
-        list.push_str(number.format(cell.column + 1));
-        list.push(' ');
+    let mut detail = String::with_capacity(words.len() + 5 * cells.len());
+    detail.push_str(words);
+    for cell in &cells {
+        detail.push(' ');
+        for (letter, number) in [('r', cell.row as u8 + 1), ('c', cell.column as u8 + 1)] {
+            detail.push(letter);
+            detail.extend((number > 9).then(|| char::from(b'0' + number / 10)));
+            detail.push(char::from(b'0' + number % 10));
+        }
     }
-    list.pop();
-    list
+    (detail, cells)
 }
 
 fn cells_where(shape: Shape, is_wanted: impl Fn(usize) -> bool) -> Vec<Cell> {
-    (0..shape.cells()).filter(|&at| is_wanted(at)).map(|at| Cell::at(shape, at)).collect()
+    let (mut cells, side) = (Vec::with_capacity(32), shape.side());
+    for row in 0..side {
+        // A branch for each cell would be mispredicted for each that is wanted.
+        let mut columns = (0..side).fold(0u32, |mask, at| mask | u32::from(is_wanted(row * side + at)) << at);
+        while columns != 0 {
+            cells.push(Cell { row, column: columns.trailing_zeros() as usize });
+            columns &= columns - 1;
+        }
+    }
+    cells
 }
 
 fn ambiguity(shape: Shape, answers: &Answers, index: usize) -> (String, Vec<Cell>) {
     let both = answers.solution(index).zip(answers.second_solution(index));
     let differing =
         both.map_or_else(Vec::new, |(first, second)| cells_where(shape, |at| first[at] != second[at]));
-    (format!("two solutions differ at {}", list(&differing)), differing)
+    naming("two solutions differ at", differing)
 }
 
 /// Any solution that keeps the rules and the givens is right.
@@ -213,12 +231,11 @@ fn flaw_of_solution(puzzle: Puzzle<'_>, solution: &[u8]) -> Option<(String, Vec<
         solution[at] != 0 && puzzle.allowed(at) >> (solution[at] - 1) & 1 == 0
     });
     if !changed.is_empty() {
-        Some((format!("the supplied solution changes the givens at {}", list(&changed)), changed))
+        Some(naming("the supplied solution changes the givens at", changed))
     } else if let Some(clash) = find_clash(puzzle.shape, solution) {
         Some((format!("in the supplied solution, {clash}"), vec![clash.first, clash.second]))
     } else {
-        (!blank.is_empty())
-            .then(|| (format!("the supplied solution leaves blanks at {}", list(&blank)), blank))
+        (!blank.is_empty()).then(|| naming("the supplied solution leaves blanks at", blank))
     }
 }
 
@@ -235,7 +252,7 @@ impl SpareClues {
             log.note(record, puzzle.cells, Finding::NotMinimal, || {
                 let cells: Vec<Cell> =
                     self.cells.iter().map(|&at| Cell::at(puzzle.shape, at.into())).collect();
-                (format!("it stays unique without any one of {}", list(&cells)), cells)
+                naming("it stays unique without any one of", cells)
             });
         } else if self.is_undecided {
             log.note(record, puzzle.cells, Finding::GaveUp, || {

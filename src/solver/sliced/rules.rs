@@ -2,7 +2,7 @@
 
 use super::logic::{any_of_three, elsewhere, none, three_and_four_of_nine, two_of_three};
 use super::marks::Allowed;
-use super::planes::{COLUMNS, Planes, ROWS, Triads, triads_of};
+use super::planes::{Planes, Triads, triads_of};
 use super::simd::{Vector, each, keep_in_memory};
 use super::sweep::places_among;
 
