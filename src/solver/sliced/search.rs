@@ -16,6 +16,9 @@ use crate::solver::batch::{Answer, Answers, Limits, Puzzles};
 /// Going through all stretches costs a good part of a round, so it waits until one lane in this many is idle.
 const IDLE_ONE_IN: usize = 8;
 
+/// More guesses than any search will make.
+const ENDLESS: u64 = 1 << 62;
+
 /// A stretch of one puzzle's search.
 #[derive(Clone, Copy)]
 struct Stretch {
@@ -93,10 +96,45 @@ impl<'a, V: Vector> Search<'a, V> {
             enabled!(V, self.lanes.round());
             if count(!self.lanes.busy) * IDLE_ONE_IN >= V::LANES || self.lanes.were_audited() {
                 for puzzle in stretches.chunk_by(|a, b| a.puzzle == b.puzzle) {
-                    self.review(puzzle, &mut next);
+                    if !self.finish_count(puzzle) {
+                        self.review(puzzle, &mut next);
+                    }
                 }
                 std::mem::swap(&mut stretches, &mut next);
                 next.clear();
+            }
+        }
+    }
+
+    /// Ends a count that has reached its limit, and returns whether it has. With guesses to spare, the
+    /// order of its solutions does not matter.
+    #[inline(always)]
+    fn finish_count(&mut self, stretches: &[Stretch]) -> bool {
+        if self.limits.solutions <= 2 || self.limits.guesses < ENDLESS {
+            return false;
+        }
+        let whole = stretches.iter().fold(Tally::default(), |sum, stretch| sum.then(&self.tally(stretch)));
+        if whole.solutions >= self.limits.solutions {
+            self.answers[stretches[0].puzzle] = whole.answer(self.limits);
+            self.abandon(stretches);
+        }
+        whole.solutions >= self.limits.solutions
+    }
+
+    #[inline(always)]
+    fn tally(&self, stretch: &Stretch) -> Tally {
+        match stretch.state {
+            State::InLane(lane) => self.lanes.tally(lane),
+            State::Finished(tally) => tally,
+        }
+    }
+
+    #[inline(always)]
+    fn abandon(&mut self, stretches: &[Stretch]) {
+        for stretch in stretches {
+            if let State::InLane(lane) = stretch.state {
+                self.lanes.cut_short(lane);
+                self.idle.push(lane);
             }
         }
     }
@@ -109,10 +147,7 @@ impl<'a, V: Vector> Search<'a, V> {
         let mut rest = stretches.iter();
         for stretch in rest.by_ref() {
             let before = so_far.solutions;
-            let mut tally = match stretch.state {
-                State::InLane(lane) => self.lanes.tally(lane),
-                State::Finished(tally) => tally,
-            };
+            let mut tally = self.tally(stretch);
             so_far = so_far.then(&tally);
             // Earlier stretches can only add to this total, so nothing later can matter any more.
             let is_settled = so_far.is_enough(self.limits);
@@ -149,12 +184,7 @@ impl<'a, V: Vector> Search<'a, V> {
                 break;
             }
         }
-        for stretch in rest {
-            if let State::InLane(lane) = stretch.state {
-                self.lanes.cut_short(lane);
-                self.idle.push(lane);
-            }
-        }
+        self.abandon(rest.as_slice());
         if let [Stretch { state: State::Finished(whole), .. }] = next[start..] {
             self.answers[puzzle] = whole.answer(self.limits);
             next.pop();
