@@ -106,19 +106,26 @@ impl<'a, V: Vector> Search<'a, V> {
         }
     }
 
-    /// Ends a count that has reached its limit, and returns whether it has. With guesses to spare, the
-    /// order of its solutions does not matter.
+    /// Ends a count that has reached its limit, and returns whether it has. With guesses to spare, only
+    /// the order of the solutions that are kept matters.
     #[inline(always)]
     fn finish_count(&mut self, stretches: &[Stretch]) -> bool {
-        if self.limits.solutions <= 2 || self.limits.guesses < ENDLESS {
+        let [first, later @ ..] = stretches else { return false };
+        let (limits, kept) = (self.limits, self.solutions.kept() as u64);
+        if limits.solutions <= 2 || limits.guesses < ENDLESS || self.tally(first).solutions < kept {
             return false;
         }
-        let whole = stretches.iter().fold(Tally::default(), |sum, stretch| sum.then(&self.tally(stretch)));
-        if whole.solutions >= self.limits.solutions {
-            self.answers[stretches[0].puzzle] = whole.answer(self.limits);
-            self.abandon(stretches);
+        let whole = later.iter().fold(self.tally(first), |sum, stretch| sum.then(&self.tally(stretch)));
+        if whole.solutions < limits.solutions {
+            return false;
         }
-        whole.solutions >= self.limits.solutions
+        if let State::InLane(lane) = first.state {
+            self.lanes.cut_short(lane);
+            self.release(lane, 0);
+        }
+        self.abandon(later);
+        self.answers[first.puzzle] = whole.answer(limits);
+        true
     }
 
     #[inline(always)]

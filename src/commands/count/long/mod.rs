@@ -65,7 +65,8 @@ impl LongCount<'_> {
                 (part, answers)
             })
         };
-        let counts = split(puzzle, PARTS).into_iter().map(start).collect();
+        let counts: Vec<_> = split(puzzle, PARTS).into_iter().map(start).collect();
+        total.guesses += counts.len().saturating_sub(1) as u64;
         let added = self.add_up(counts, total.solutions - known, total);
         stop.cancel();
         let capped = match added? {

@@ -2,8 +2,8 @@ use super::*;
 use crate::grid::Grid;
 use crate::solver::{Count, Engine, Simd};
 
-/// "AI Escargot" without two of its clues.
-const OPEN: &str = ".......9..3..2...8..96..5....53..9...1..8...26....4...3......1..4......7..7...3..";
+/// "AI Escargot" without four of its clues.
+const OPEN: &str = "..........3..2......96..5....53..9...1..8...26....4...3......1..4......7..7...3..";
 
 /// Counts with a first limit so low that parts are split again. Also returns the bounds reported.
 fn count(solver: &Solver, puzzle: Puzzle<'_>, limit: u64, threads: usize) -> (Answer, Vec<u64>) {
