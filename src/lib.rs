@@ -1,7 +1,7 @@
-//! Solves, verifies and benchmarks large Sudoku collections.
+//! Solves, verifies, rates and benchmarks large Sudoku collections.
 //!
-//! A [`Solver`] takes one [`Grid`] or a batch of them. [`jobs`] streams whole files through every
-//! core, as the `sudomill` command does.
+//! A [`Solver`] takes one [`Grid`] or a batch of them, and a [`Rater`] says how hard they are for
+//! people. [`jobs`] streams whole files through every core, as the `sudomill` command does.
 //!
 //! ```
 //! use sudomill::{Grid, Solver, Status};
@@ -28,6 +28,7 @@ mod names;
 mod pipeline;
 mod prefetch;
 mod random;
+mod rate;
 mod read;
 pub mod report;
 mod run;
@@ -41,6 +42,9 @@ mod write;
 pub use self::cancel::Cancel;
 pub use self::grid::{Cell, Clash, Grid, ParseError, Shape};
 pub use self::names::UnknownName;
+pub use self::rate::{
+    Candidate, Difficulty, Explanation, Grade, ParseRatingError, Rater, Rating, Step, Technique, Unrated,
+};
 #[cfg(fuzzing)]
 pub use self::read::checks;
 pub use self::solver::{Count, Engine, Outcome, Simd, SimdUnavailable, Solver, Status};

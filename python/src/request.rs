@@ -1,14 +1,15 @@
 //! The Python functions' arguments, which arrive as JSON, as a job.
 
 use std::fmt::Display;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::{PyErr, PyResult};
 use serde::Deserialize;
-use sudomill::jobs::{Augment, Generate, Input, Output, Score, Settings, Task, Verify};
-use sudomill::{Shape, Solver, report};
+use sudomill::jobs::{Augment, Generate, Input, Output, Rate, Score, Settings, Task, Verify};
+use sudomill::{Grade, Rating, Shape, Solver, report};
 
 pub fn invalid(cause: impl Display) -> PyErr {
     PyValueError::new_err(cause.to_string())
@@ -18,6 +19,10 @@ pub fn invalid(cause: impl Display) -> PyErr {
 fn named<T: FromStr<Err: Display>>(option: &str, name: Option<&str>) -> PyResult<Option<T>> {
     name.map(|name| name.parse().map_err(|cause| invalid(format_args!("{option}={name:?}: {cause}"))))
         .transpose()
+}
+
+fn rating(option: &str, value: f64) -> PyResult<Rating> {
+    value.to_string().parse().map_err(|cause| invalid(format_args!("{option}={value}: {cause}")))
 }
 
 #[derive(Default, Deserialize)]
@@ -56,6 +61,9 @@ pub struct Request {
     clues: Option<(usize, usize)>,
     symmetry: Option<String>,
     min_guesses: u64,
+    cap: Option<f64>,
+    grade: Option<String>,
+    rating: Option<(f64, f64)>,
 }
 
 impl Request {
@@ -95,10 +103,28 @@ impl Request {
         Ok(self.max_guesses.into_iter().fold(solver, Solver::max_guesses))
     }
 
+    fn rate(&self) -> PyResult<Rate> {
+        let mut rate = Rate::default();
+        rate.cap = self.cap.map(|cap| rating("cap", cap)).transpose()?;
+        Ok(rate)
+    }
+
+    fn ratings(&self) -> PyResult<Option<RangeInclusive<Rating>>> {
+        match (named("grade", self.grade.as_deref())?, self.rating) {
+            (Some(_), Some(_)) => Err(invalid("give a grade or a rating, not both")),
+            (None, Some((lowest, highest))) => {
+                Ok(Some(rating("rating", lowest)?..=rating("rating", highest)?))
+            }
+            (grade, None) => Ok(grade.map(Grade::ratings)),
+        }
+    }
+
     fn task(&self, shape: Shape) -> PyResult<Task> {
         Ok(match self.task.as_str() {
             "solve" => Task::Solve,
             "count" => Task::Count(self.limit),
+            "rate" => Task::Rate(self.rate()?),
+            "explain" => Task::Explain(self.rate()?),
             "canon" => Task::Canon,
             "verify" => {
                 let mut verify = Verify::default();
@@ -122,6 +148,7 @@ impl Request {
                 (generate.seed, generate.min_guesses, generate.shape) = (self.seed, self.min_guesses, shape);
                 generate.clues = self.clues.map(|(fewest, most)| fewest..=most);
                 generate.symmetry = named("symmetry", self.symmetry.as_deref())?.unwrap_or_default();
+                generate.rating = self.ratings()?;
                 Task::Generate(generate)
             }
             other => return Err(invalid(format_args!("there is no task {other:?}"))),

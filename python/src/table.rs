@@ -20,7 +20,9 @@ pub struct Table {
 impl Table {
     pub fn new(table: jobs::Table) -> Table {
         let verdicts = verdicts_of_findings(&table);
+        let records = table.records().map(|records| records.iter().map(|&record| record as u64).collect());
         let (summary, shape, mut columns) = bindings::into_parts(table);
+        columns.extend(records.map(|records| ("record", Values::Numbers(records))));
         columns.extend(verdicts.into_iter().flatten());
         Table { summary, shape, columns }
     }
@@ -29,6 +31,10 @@ impl Table {
         let at = self.columns.iter().position(|(own, _)| *own == name);
         Ok(self.columns.swap_remove(at.ok_or_else(|| PyKeyError::new_err(name.to_owned()))?).1)
     }
+}
+
+fn as_float(tenths: u8) -> f64 {
+    if tenths == u8::MAX { f64::NAN } else { f64::from(tenths) / 10.0 }
 }
 
 /// For a table of findings, the columns `ok` and `status`, with a row for each record.
@@ -58,7 +64,7 @@ impl Table {
         self.shape.cells()
     }
 
-    /// Strings or `None` for boards, -1 for a missing number, and false for a missing flag.
+    /// Strings or `None` for boards, -1 for a missing number, NaN for a missing rating, and false for a missing flag.
     fn list<'py>(&mut self, py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyList>> {
         match self.take(name)? {
             Values::Boards { mut cells, is_present } => {
@@ -69,6 +75,7 @@ impl Table {
                 PyList::new(py, is_present.iter().enumerate().map(board))
             }
             Values::Numbers(numbers) => PyList::new(py, numbers.into_iter().map(u64::cast_signed)),
+            Values::Tenths(tenths) => PyList::new(py, tenths.into_iter().map(as_float)),
             Values::Flags(flags) => PyList::new(py, flags.into_iter().map(Option::unwrap_or_default)),
             Values::Texts { texts, codes } => {
                 let mut made = vec![None; texts.len()];
@@ -91,6 +98,9 @@ impl Table {
             }
             Values::Numbers(numbers) => {
                 Vec::from_iter(numbers.into_iter().map(u64::cast_signed)).into_pyarray(py).into_any()
+            }
+            Values::Tenths(tenths) => {
+                Vec::from_iter(tenths.into_iter().map(as_float)).into_pyarray(py).into_any()
             }
             Values::Flags(flags) => {
                 Vec::from_iter(flags.into_iter().map(Option::unwrap_or_default)).into_pyarray(py).into_any()

@@ -14,7 +14,7 @@ import numpy as np
 
 from ._forms import Form, form_of, forms_of_pair
 from ._native import Column
-from ._request import job, whole_number
+from ._request import job
 from ._results import Augmented, Counted, Finding, Generated, Scored, Solved, Verified
 
 
@@ -145,13 +145,6 @@ def score(
     return Scored(verdict=form.words(table, "verdict"), summary=summary, **figures)
 
 
-def _fewest_and_most(clues: Any) -> list[int]:
-    ends = [clues, clues] if np.ndim(clues) == 0 else clues
-    if isinstance(clues, str | range) or len(ends) != 2:
-        raise TypeError(f"clues must be a number, or a pair such as (28, 32), not {clues!r}")
-    return [whole_number("clues", end, 0) for end in ends]
-
-
 def generate(
     count: int,
     *,
@@ -159,21 +152,26 @@ def generate(
     clues: int | tuple[int, int] | None = None,
     symmetry: str = "none",
     min_guesses: int = 0,
+    grade: str | None = None,
+    rating: float | tuple[float, float] | None = None,
     size: int = 9,
     threads: int | None = None,
     as_array: bool = False,
 ) -> Generated:
     """Distinct puzzles with one solution each, minimal unless `clues` is a number or a (fewest, most) pair.
 
+    `grade` or `rating`, which is also a number or a pair, keeps only puzzles that are so hard.
     They come as lists of strings, or with `as_array` as `uint8` arrays of shape (count, cells).
     """
     generating = job(
         "generate",
         count=count,
         seed=seed,
-        clues=None if clues is None else _fewest_and_most(clues),
+        clues=clues,
         symmetry=symmetry,
         min_guesses=min_guesses,
+        grade=grade,
+        rating=rating,
         size=size,
         threads=threads,
     )
@@ -184,4 +182,5 @@ def generate(
         puzzles=form.boards(table, "puzzle"),
         solutions=form.boards(table, "solution"),
         guesses=form.numbers(table, "guesses"),
+        er=None if grade is None and rating is None else form.numbers(table, "er"),
     )

@@ -58,3 +58,37 @@ def verify_file(
     """Verifies one file or several, writes the findings to `output` if given, and returns the summary."""
     options = {name: value for name, value in locals().items() if name != "paths"}
     return run(request("verify", inputs=path_list(paths), **options))
+
+
+def rate_file(
+    paths: Paths,
+    output: "Path | None" = None,
+    *,
+    format: str | None = None,
+    cap: float | None = None,
+    threads: int | None = None,
+    input_format: str = "auto",
+    column: str | None = None,
+    cell_offset: int | None = None,
+    report: "Path | None" = None,
+) -> Summary:
+    """Rates one file or several into `output`, or just for the summary, which it returns."""
+    options = {name: value for name, value in locals().items() if name != "paths"}
+    return run(request("rate", inputs=path_list(paths), **options))
+
+
+def explain_file(
+    paths: Paths,
+    output: "Path | None" = None,
+    *,
+    format: str | None = None,
+    cap: float | None = None,
+    threads: int | None = None,
+    input_format: str = "auto",
+    column: str | None = None,
+    cell_offset: int | None = None,
+    report: "Path | None" = None,
+) -> Summary:
+    """Like `rate_file`, with a row for each step. A `report` draws those of the first puzzles."""
+    options = {name: value for name, value in locals().items() if name != "paths"}
+    return run(request("explain", inputs=path_list(paths), **options))

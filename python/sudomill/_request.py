@@ -2,10 +2,14 @@
 
 import functools
 import json
+import math
+import numbers
 import operator
 import os
 from collections.abc import Iterable
 from typing import Any, Literal, TypeAlias
+
+import numpy as np
 
 from . import _native
 
@@ -39,6 +43,22 @@ def whole_number(name: str, value: Any, least: int) -> int:
     return number
 
 
+def real_number(name: str, value: Any) -> float:
+    if not isinstance(value, numbers.Real):
+        raise TypeError(f"{name} must be a number, not {type(value).__name__}")
+    if not math.isfinite(value):
+        raise ValueError(f"{name} must be finite, not {value}")
+    return float(value)
+
+
+def ends_of(name: str, value: Any, example: str) -> list[Any]:
+    """The least and the most that a number or a pair allows."""
+    ends = [value, value] if np.ndim(value) == 0 else value
+    if isinstance(value, str | range) or len(ends) != 2:
+        raise TypeError(f"{name} must be a number, or a pair such as {example}, not {value!r}")
+    return list(ends)
+
+
 def path_list(paths: Paths) -> list[str]:
     return [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
 
@@ -46,6 +66,12 @@ def path_list(paths: Paths) -> list[str]:
 def _checked(name: str, value: Any) -> Any:
     if name in _LEAST:
         return whole_number(name, value, _LEAST[name])
+    if name == "cap":
+        return real_number(name, value)
+    if name == "clues":
+        return [whole_number(name, end, 0) for end in ends_of(name, value, "(28, 32)")]
+    if name == "rating":
+        return [real_number(name, end) for end in ends_of(name, value, "(4.5, 7.2)")]
     if name in _SWITCHES:
         return bool(value)
     return os.fspath(value) if name in _PATHS else value
@@ -66,7 +92,9 @@ def _cached_job(task: str, **options: Any) -> _native.Job:
 def job(task: str, **options: Any) -> _native.Job:
     """For values in memory. Checking the options takes longer than solving a puzzle, so it is done once."""
     try:
-        return _cached_job(task, **options)
+        # The cache takes (28.0, 30) for (28, 30).
+        if not isinstance(options.get("clues"), tuple):
+            return _cached_job(task, **options)
     except TypeError:
         # An option cannot be hashed, or has the wrong type.
         pass

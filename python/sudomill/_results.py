@@ -101,3 +101,39 @@ class Generated(_Result):
     puzzles: Any
     solutions: Any
     guesses: Any
+    er: Any = None
+    """`None` unless a grade or a rating was asked for."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rated(_Result):
+    er: Any
+    """The rating of the hardest step. Like `ep` and `ed`, it is NaN where there is none."""
+    ep: Any
+    """The highest up to the first digit placed."""
+    ed: Any
+    """That of the first step."""
+    grade: Any
+    hardest: Any
+    """The technique of the hardest step. Like `grade`, it is empty where there is none."""
+    status: Any
+    """As from `solve`, or `above-cap`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Step:
+    technique: str
+    rating: float
+    placed: str
+    """Such as `r4c7=3`, or empty."""
+    removed: str
+    """Such as `r4c7-3 r4c8-3`, or empty."""
+    reason: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Explained(_Result):
+    steps: Any
+    """A list of `Step` for a string, and for any other form a list of such lists."""
+    status: Any
+    """As from `rate`: a word for a string, and otherwise a list."""

@@ -5,7 +5,9 @@ mod canon;
 mod convert;
 mod count;
 mod dedupe;
+mod explain;
 mod generate;
+mod rate;
 mod score;
 mod solve;
 mod verify;
@@ -13,6 +15,8 @@ mod verify;
 pub use self::augment::Augment;
 pub use self::dedupe::{Dedupe, Sameness};
 pub use self::generate::{ClueSymmetry, Generate};
+pub(crate) use self::rate::ABOVE_CAP;
+pub use self::rate::Rate;
 pub use self::score::Score;
 pub use self::verify::Verify;
 use crate::error::Result;
@@ -46,6 +50,10 @@ pub enum Task {
     Score(Score),
     /// Make new puzzles. The inputs are not read.
     Generate(Generate),
+    /// Rate it on the Sudoku Explainer scale.
+    Rate(Rate),
+    /// Write the steps behind its rating.
+    Explain(Rate),
 }
 
 impl Task {
@@ -60,6 +68,8 @@ impl Task {
             Task::Augment(augment) => run.job(augment),
             Task::Score(score) => run.job(score),
             Task::Generate(generate) => generate.run(run),
+            Task::Rate(rate) => run.job(rate),
+            Task::Explain(rate) => run.job(&explain::Explain(rate)),
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::grid::{Cell, Puzzle, Puzzles, Shape, find_clash};
 use crate::run::{Coverage, Job, Key, Keyed, Log, MAIN, Plan, Reporting, Seen, Turn, Work};
 use crate::solver::{Answers, Solver, Status};
-use crate::stats::{Fact, Figures, Finding, Stats};
+use crate::stats::{Chart, Fact, Figures, Finding, Stats};
 use crate::table::{
     Batch, Brief, Column, Content, Fault, Needs, Record, ResultColumns, Results, Rows, Source, Type, Words,
 };
@@ -170,8 +170,8 @@ impl Figures for FindingCounts {
         vec![("findings", if findings.is_empty() { "none".into() } else { findings })]
     }
 
-    fn chart(&self, stats: &Stats) -> Option<(&'static str, Vec<(&'static str, u64)>)> {
-        Some(("Findings", stats.named_findings().collect()))
+    fn charts(&self, stats: &Stats) -> Vec<Chart> {
+        vec![Chart::Faults("Findings", stats.named_findings().collect())]
     }
 }
 

@@ -1,9 +1,11 @@
 //! The results of a job in memory.
 
 use super::Summary;
+use crate::commands::ABOVE_CAP;
 use crate::grid::{Grid, Shape};
+use crate::rate::Rating;
 use crate::solver::Status;
-use crate::table::NO_NUMBER;
+use crate::table::{NO_NUMBER, NO_TENTHS};
 use crate::write::Values;
 
 /// What [`run_in_memory`](super::run_in_memory) returns: the columns that the task would add to a
@@ -73,6 +75,12 @@ impl Table {
         Some(numbers.iter().map(|&number| (number != NO_NUMBER).then_some(number)).collect())
     }
 
+    /// A column of ratings, such as `er`.
+    pub fn ratings(&self, name: &str) -> Option<Vec<Option<Rating>>> {
+        let Values::Tenths(tenths) = self.column(name)? else { return None };
+        Some(tenths.iter().map(|&tenths| (tenths != NO_TENTHS).then_some(Rating(tenths))).collect())
+    }
+
     /// A column of truth values, such as `capped`.
     pub fn flags(&self, name: &str) -> Option<Vec<Option<bool>>> {
         let Values::Flags(flags) = self.column(name)? else { return None };
@@ -85,9 +93,12 @@ impl Table {
         Some(codes.iter().map(|&code| texts[code as usize].as_str()).collect())
     }
 
-    /// The column `status`.
+    /// The column `status`. A puzzle that is rated above a cap is unique.
     pub fn statuses(&self) -> Option<Vec<Status>> {
-        self.texts("status")?.into_iter().map(|name| name.parse().ok()).collect()
+        self.texts("status")?
+            .into_iter()
+            .map(|name| if name == ABOVE_CAP { Some(Status::Unique) } else { name.parse().ok() })
+            .collect()
     }
 
     fn column(&self, name: &str) -> Option<&Values> {

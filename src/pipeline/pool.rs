@@ -6,6 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::OnceLock;
 use std::sync::mpsc::{Receiver, sync_channel};
 use std::thread::{self, JoinHandle};
+use std::time::Instant;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -59,6 +60,12 @@ impl<T> Pending<T> {
     pub fn wait(self) -> T {
         self.0.recv().expect("a pool runs all its tasks").unwrap_or_else(|panic| resume_unwind(panic))
     }
+
+    /// `None` if the task is still running by then.
+    pub fn wait_until(&self, deadline: Instant) -> Option<T> {
+        let result = self.0.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok()?;
+        Some(result.unwrap_or_else(|panic| resume_unwind(panic)))
+    }
 }
 
 impl Deref for Pool {
@@ -78,6 +85,10 @@ pub(crate) struct LazyPool {
 impl LazyPool {
     pub fn new(threads: usize) -> Self {
         LazyPool { threads, pool: OnceLock::new() }
+    }
+
+    pub fn threads(&self) -> usize {
+        self.threads
     }
 
     pub fn pool(&self) -> Result<&Pool> {

@@ -2,11 +2,12 @@
 
 use super::chart::{Bar, Tone, bars, histogram};
 use super::page::{escaped, fact_list, gallery, page, section};
+use super::steps::walkthroughs;
 use super::text::facts;
 use crate::grid::{Cell, Notation};
 use crate::run::Summary;
 use crate::solver::Status;
-use crate::stats::{Example, Histogram, Picture};
+use crate::stats::{Chart, Example, Figures, Histogram, Picture};
 use crate::units::grouped;
 
 /// The summary as one self-contained web page, with charts, and the hardest and the faulty puzzles.
@@ -16,15 +17,12 @@ pub fn html(summary: &Summary) -> String {
     let statuses = Status::ALL.iter().zip(stats.statuses).map(|(status, count)| {
         (status.name(), count, if status.has_solution() { Tone::Main } else { Tone::Bad })
     });
-    let chart = summary.figures.as_ref().and_then(|figures| figures.chart(stats)).map(|(title, counts)| {
-        count_bars(title, counts.into_iter().map(|(name, count)| (name, count, Tone::Bad)))
-    });
-    let charts = [
-        count_bars("Statuses", statuses),
-        chart.unwrap_or_default(),
-        clue_chart(&stats.clues),
-        guess_chart(&stats.guesses),
-    ];
+    let figures = summary.figures.as_deref();
+    let charts = [count_bars("Statuses", statuses)]
+        .into_iter()
+        .chain(figures.into_iter().flat_map(|figures| figures.charts(stats)).map(chart))
+        .chain([clue_chart(&stats.clues), guess_chart(&stats.guesses)]);
+    let hardest = figures.and_then(Figures::hardest).unwrap_or_else(|| stats.hardest.iter().collect());
     let faulty = match stats.findings.iter().sum::<u64>() {
         all if all > stats.faulty.len() as u64 => {
             format!("Faulty records: the first {} of {} findings", stats.faulty.len(), grouped(all))
@@ -34,8 +32,21 @@ pub fn html(summary: &Summary) -> String {
     let body = fact_list(&facts(summary))
         + &section("Overview", &gallery(charts))
         + &section(&faulty, &gallery(stats.faulty.iter().map(example)))
-        + &section("Hardest puzzles", &gallery(stats.hardest.iter().map(example)));
+        + &section("Hardest puzzles", &gallery(hardest.into_iter().map(example)))
+        + &walkthroughs(figures.map_or(&[], Figures::walkthroughs));
     page(&format!("sudomill {}", summary.command), &body)
+}
+
+fn chart(chart: Chart) -> String {
+    let bars = |title, counts: Vec<_>, tone| {
+        count_bars(title, counts.into_iter().map(|(name, count)| (name, count, tone)))
+    };
+    match chart {
+        Chart::Counts(title, counts) => bars(title, counts, Tone::Main),
+        Chart::Faults(title, counts) => bars(title, counts, Tone::Bad),
+        Chart::Histogram(_, buckets) if buckets.is_empty() => String::new(),
+        Chart::Histogram(title, buckets) => histogram(title, &buckets),
+    }
 }
 
 fn count_bars(title: &str, counts: impl Iterator<Item = (&'static str, u64, Tone)>) -> String {
@@ -69,14 +80,8 @@ fn example(example: &Example) -> String {
         Picture::Board { notation, cells, marked } => board(*notation, cells, marked),
         Picture::Text(text) => format!("<pre>{}</pre>", escaped(text)),
     };
-    let heading = match example.finding {
-        Some(finding) => format!("<b class=\"finding\">{finding}</b>"),
-        None => format!(
-            "<b>{} guess{}</b>",
-            grouped(example.guesses),
-            if example.guesses == 1 { "" } else { "es" }
-        ),
-    };
+    let class = if example.finding.is_some() { " class=\"finding\"" } else { "" };
+    let heading = format!("<b{class}>{}</b>", escaped(&example.heading));
     let (detail, file, line) = (escaped(&example.detail), escaped(&example.file), example.line);
     format!(
         "<figure class=\"example\">{picture}<figcaption>{heading}: {detail}<br><small>{file}:{line}</small></figcaption></figure>\n"

@@ -6,12 +6,18 @@ use super::json::{distribution, extend};
 use crate::solver::EngineSet;
 use crate::stats::Histogram;
 
-/// The summary of a whole `solve` or `verify` that took `seconds`, from its shards' in order.
+/// The fields that only some commands have.
+const COUNTS_OF_COMMANDS: [&str; 4] = ["ratings", "grades", "hardest_techniques", "above_cap"];
+
+/// The summary of a whole job that took `seconds`, from its shards' in order.
 pub fn merge_json(parts: &[String], seconds: f64) -> serde_json::Result<String> {
     let parts = parts.iter().map(|part| serde_json::from_str(part)).collect::<Result<Vec<Value>, _>>()?;
     let mut whole = parts.first().cloned().unwrap_or_default();
     for part in parts.iter().skip(1) {
         for name in ["records", "statuses", "findings", "thread_seconds", "serial_seconds"] {
+            add(&mut whole[name], &part[name]);
+        }
+        for name in COUNTS_OF_COMMANDS.into_iter().filter(|&name| part.get(name).is_some()) {
             add(&mut whole[name], &part[name]);
         }
     }
@@ -30,6 +36,7 @@ pub fn merge_json(parts: &[String], seconds: f64) -> serde_json::Result<String> 
 
 fn add(sum: &mut Value, more: &Value) {
     match (more, sum.as_u64().zip(more.as_u64())) {
+        _ if sum.is_null() => *sum = more.clone(),
         (Value::Object(more), _) => more.iter().for_each(|(name, more)| add(&mut sum[name], more)),
         (_, Some((count, more))) => *sum = (count + more).into(),
         _ => *sum = (sum.as_f64().unwrap_or(0.0) + more.as_f64().unwrap_or(0.0)).into(),

@@ -21,6 +21,7 @@ mod json;
 #[cfg(feature = "unstable-bindings")]
 pub(crate) mod merge;
 mod page;
+mod steps;
 mod text;
 
 pub use self::bench::{bench_html, bench_json, bench_text};

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use super::outputs::{Encoders, Outputs};
 use super::worker::{Message, Part, Processed};
-use super::{InputSummary, Log, Observer, Plan, Progress, Reporting, Turn};
+use super::{InputSummary, Log, Observer, Plan, Progress, Reporting, Turn, Underway};
 use crate::error::{Error, Result};
 use crate::escape::printable;
 use crate::stats::{Example, FAULTS_SHOWN, Stats};
@@ -92,7 +92,12 @@ impl<'a> Collector<'a> {
             Message::Rows(source, output, piece) => {
                 write(&mut self.writers[output], piece, &source, &mut self.messages, self.encoders)?
             }
-            Message::Solutions(solutions) => self.show_progress(solutions),
+            Message::Underway(Underway { share, solutions }, end) => {
+                self.show_progress(
+                    self.done + (share * end.saturating_sub(self.done) as f64) as u64,
+                    solutions,
+                );
+            }
             Message::Batch(processed) => self.take_batch(*processed)?,
         }
         self.stats.times.write += start.elapsed();
@@ -122,13 +127,13 @@ impl<'a> Collector<'a> {
         self.account_for(&source, log, warnings);
         self.line += line_ends;
         self.done = progress;
-        self.show_progress(0);
+        self.show_progress(progress, 0);
         broken.map_or(Ok(()), |cause| Err(Error::input(source.locate(self.line), cause)))
     }
 
-    fn show_progress(&mut self, solutions: u64) {
+    fn show_progress(&mut self, done: u64, solutions: u64) {
         let (done, total) =
-            self.plan.goal.map_or((self.done, self.total), |goal| (self.stats.records, Some(goal)));
+            self.plan.goal.map_or((done, self.total), |goal| (self.stats.records, Some(goal)));
         self.messages.observer.progress(Progress { records: self.records_read, done, total, solutions });
     }
 

@@ -4,10 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::Log;
+use super::helpers::Helpers;
 use super::outputs::Outputs;
 use crate::error::Result;
-use crate::grid::{Puzzles, canon};
-use crate::pipeline::LazyPool;
+use crate::grid::{Puzzles, Shape, canon};
 use crate::read::Input;
 use crate::solver::{Answers, Solver};
 use crate::stats::{Figures, Finding};
@@ -100,6 +100,8 @@ pub(crate) enum Coverage {
     NoPencilmarks(&'static str),
     /// 4x4 and 9x9, without pencilmarks.
     Symmetric(&'static str),
+    /// 9x9, without pencilmarks.
+    Classic(&'static str),
 }
 
 impl Coverage {
@@ -109,7 +111,12 @@ impl Coverage {
             Coverage::Symmetric(what) if !canon::is_supported(puzzles.shape()) => {
                 Some(format!("{what} covers 4x4 and 9x9 puzzles, not {}", puzzles.shape()))
             }
-            Coverage::Symmetric(what) | Coverage::NoPencilmarks(what) if !puzzles.marked().is_empty() => {
+            Coverage::Classic(what) if puzzles.shape() != Shape::CLASSIC => {
+                Some(format!("{what} covers 9x9 puzzles, not {}", puzzles.shape()))
+            }
+            Coverage::Symmetric(what) | Coverage::Classic(what) | Coverage::NoPencilmarks(what)
+                if !puzzles.marked().is_empty() =>
+            {
                 Some(format!("{what} does not cover pencilmark puzzles"))
             }
             _ => None,
@@ -124,10 +131,7 @@ pub(crate) struct Work<'a> {
     pub answers: &'a mut Answers,
     pub log: Log,
     pub outputs: Outputs<'a>,
-    /// Threads for a single record that takes long. The workers cannot help: they may be waiting for the writer.
-    pub helpers: &'a LazyPool,
-    /// Tells the user how many solutions a long count has found so far.
-    pub report_solutions: &'a mut dyn FnMut(u64) -> Result<()>,
+    pub helpers: Helpers<'a>,
 }
 
 impl Work<'_> {

@@ -110,12 +110,15 @@ impl Log {
         records
     }
 
-    /// Notes why a puzzle has no solution.
+    /// Notes why a puzzle has no solution, or no single one.
     #[cold]
     pub fn no_solution(&mut self, record: &Record<'_>, puzzle: Puzzle<'_>, answer: &Answer) {
         match (answer.status(), find_clash(puzzle.shape, puzzle.cells)) {
             (_, Some(clash)) => self.note(record, puzzle.cells, Finding::Invalid, || {
                 (clash.to_string(), vec![clash.first, clash.second])
+            }),
+            (Status::Multiple, _) => self.note(record, puzzle.cells, Finding::Multiple, || {
+                ("it has more than one solution".into(), Vec::new())
             }),
             (Status::GaveUp, _) => self.note(record, puzzle.cells, Finding::GaveUp, || {
                 (format!("undecided after {} guesses; see --max-guesses", answer.guesses), Vec::new())

@@ -2,6 +2,7 @@
 //! pacing, line numbers, side files, messages and the summary.
 
 mod collector;
+mod helpers;
 mod job;
 mod log;
 mod outputs;
@@ -13,6 +14,7 @@ mod summary;
 mod views;
 mod worker;
 
+pub(crate) use self::helpers::{Gauge, Underway};
 pub(crate) use self::job::{Coverage, Job, Plan, Reporting, Turn, Work};
 pub(crate) use self::log::{Log, STATUSES, remarks_on_malformed};
 pub(crate) use self::outputs::MAIN;

@@ -94,7 +94,7 @@ pub struct Progress {
 /// ```
 #[allow(unused_variables)]
 pub trait Observer {
-    /// Called once for each batch of records, and as a long count goes on.
+    /// Called once for each batch of records, and as a long count or rating goes on.
     fn progress(&mut self, progress: Progress) {}
 
     /// `FILE:LINE: status: cause` for each of the first 20 bad records, then a count of the rest,

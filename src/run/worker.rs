@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use super::helpers::{Helpers, Underway};
 use super::outputs::{Encoders, Outputs};
 use super::pace::{Pace, cpu_time};
 use super::{Log, Plan, Reporting, Work};
@@ -31,8 +32,8 @@ pub(super) struct Task<'a> {
 pub(super) enum Message {
     /// For the output of this number.
     Rows(Arc<Source>, usize, Piece),
-    /// Those that a long count has found so far.
-    Solutions(u64),
+    /// A batch takes long. The number is its chunk's [`Processed::progress`].
+    Underway(Underway, u64),
     /// It follows the batch's rows.
     Batch(Box<Processed>),
 }
@@ -54,6 +55,14 @@ pub(super) struct Processed {
 pub(super) struct Scratch {
     batch: Option<Arc<Batch>>,
     answers: Answers,
+}
+
+/// What a chunk has taken, beyond this thread's time.
+#[derive(Default)]
+struct Cost {
+    /// In bytes.
+    output: usize,
+    helpers: Duration,
 }
 
 pub(super) struct Worker<'a> {
@@ -83,7 +92,7 @@ impl Worker<'_> {
         emit: Emit<'_, Message>,
     ) -> Result<()> {
         let Task { mut chunk, mut read_time, is_last } = task;
-        let (start, mut output) = ((!is_last).then(cpu_time), 0);
+        let (start, mut cost) = ((!is_last).then(cpu_time), Cost::default());
         loop {
             let parse_start = Instant::now();
             // A job may have kept the last batch, to look at it in its turn.
@@ -98,7 +107,7 @@ impl Worker<'_> {
             };
             let parse_time = parse_start.elapsed();
 
-            let mut processed = self.process(&chunk.source, batch, answers, &mut output, emit)?;
+            let mut processed = self.process(&chunk, batch, answers, &mut cost, emit)?;
             let times = &mut processed.log.stats.times;
             times.read = std::mem::take(&mut read_time);
             match batch.source.form {
@@ -109,7 +118,7 @@ impl Worker<'_> {
             processed.broken = processed.broken.or(broken);
             let is_broken = processed.broken.is_some();
             if !has_more && let Some(start) = start {
-                self.pace.observe(chunk.size, output, cpu_time().saturating_sub(start));
+                self.pace.observe(chunk.size, cost.output, cpu_time().saturating_sub(start) + cost.helpers);
             }
             emit(Message::Batch(Box::new(processed)))?;
             if !has_more || is_broken {
@@ -118,16 +127,16 @@ impl Worker<'_> {
         }
     }
 
-    /// Sends a batch's rows on their way, and adds their size to `output`.
+    /// Sends a batch's rows on their way, and adds to its chunk's `cost`.
     fn process(
         &self,
-        source: &Arc<Source>,
+        chunk: &Chunk<'_>,
         batch: &Arc<Batch>,
         answers: &mut Answers,
-        output: &mut usize,
+        cost: &mut Cost,
         emit: Emit<'_, Message>,
     ) -> Result<Processed> {
-        let (start, source) = (Instant::now(), source.clone());
+        let (start, source) = (Instant::now(), chunk.source.clone());
         let log = Log::new(batch, !matches!(self.plan.reporting, Reporting::First(_)));
         if let Some(refusal) = self.plan.coverage.refusal(batch.puzzles()) {
             return Ok(Processed {
@@ -143,7 +152,7 @@ impl Worker<'_> {
         let (emit, mut waited) = (RefCell::new(emit), Duration::ZERO);
         let mut send = |number, piece: Piece| {
             let start = Instant::now();
-            *output += piece.size();
+            cost.output += piece.size();
             emit.borrow_mut()(Message::Rows(source.clone(), number, piece))
                 .map(|()| waited += start.elapsed())
         };
@@ -152,12 +161,16 @@ impl Worker<'_> {
             answers,
             log,
             outputs: Outputs { encoders: self.encoders, send: &mut send },
-            helpers: &self.helpers,
-            report_solutions: &mut |solutions| emit.borrow_mut()(Message::Solutions(solutions)),
+            helpers: Helpers {
+                pool: &self.helpers,
+                report: &mut |underway| emit.borrow_mut()(Message::Underway(underway, chunk.progress)),
+                time: Duration::ZERO,
+            },
         };
         let part = (self.process)(batch, &mut work)?;
 
-        let mut log = work.log;
+        let Work { mut log, helpers: Helpers { time, .. }, .. } = work;
+        cost.helpers += time;
         log.start_pass();
         for record in batch.iter().take_while(|_| batch.has_faults()) {
             if let Err(fault) = record.puzzle {
@@ -168,7 +181,7 @@ impl Worker<'_> {
             batch.puzzles().iter().for_each(|puzzle| log.stats.clues.add(puzzle.clues() as u64));
         }
         // The details of findings take about as much again.
-        *output += 2 * size_of_val(log.notes());
+        cost.output += 2 * size_of_val(log.notes());
         log.stats.records = batch.len() as u64;
         log.stats.times.format = start.elapsed().saturating_sub(waited + log.stats.times.solve);
         Ok(Processed {

@@ -19,6 +19,7 @@ use self::bitmask::Effort;
 pub(crate) use self::engine_set::EngineSet;
 pub use self::outcome::{Count, Outcome, Status};
 pub(crate) use self::parts::split;
+pub(crate) use self::sliced::{Single, Singles, find_singles};
 use crate::cancel::Cancel;
 use crate::grid::{Grid, Puzzle, Puzzles, Shape, find_clash};
 use crate::names::named_enum;

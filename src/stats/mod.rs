@@ -9,11 +9,13 @@ use std::time::Duration;
 pub(crate) use self::histogram::Histogram;
 use crate::grid::{Cell, Notation};
 use crate::names::named_enum;
+use crate::rate::Explanation;
 use crate::solver::{EngineSet, Status};
+use crate::units::grouped;
 
 /// How many faulty records are told in full.
 pub(crate) const FAULTS_SHOWN: usize = 20;
-const HARDEST_SHOWN: usize = 6;
+pub(crate) const HARDEST_SHOWN: usize = 6;
 
 named_enum! {
     /// Something wrong with a record.
@@ -36,6 +38,8 @@ pub(crate) struct Example {
     pub file: String,
     pub line: u64,
     pub finding: Option<Finding>,
+    /// What makes it worth showing, in a word or two.
+    pub heading: String,
     /// Safe to print.
     pub detail: String,
     pub guesses: u64,
@@ -43,8 +47,12 @@ pub(crate) struct Example {
 }
 
 impl Example {
+    pub fn new(line: u64, heading: String, detail: String, picture: Picture) -> Example {
+        Example { file: String::new(), line, finding: None, heading, detail, guesses: 0, picture }
+    }
+
     pub fn of_finding(line: u64, finding: Finding, detail: String, picture: Picture) -> Example {
-        Example { file: String::new(), line, finding: Some(finding), detail, guesses: 0, picture }
+        Example { finding: Some(finding), ..Example::new(line, finding.to_string(), detail, picture) }
     }
 
     #[cold]
@@ -56,7 +64,8 @@ impl Example {
         guesses: u64,
     ) -> Example {
         let picture = Picture::Board { notation, cells: cells.to_vec(), marked: Vec::new() };
-        Example { file: String::new(), line, finding: None, detail: status.to_string(), guesses, picture }
+        let heading = format!("{} guess{}", grouped(guesses), if guesses == 1 { "" } else { "es" });
+        Example { guesses, ..Example::new(line, heading, status.to_string(), picture) }
     }
 }
 
@@ -71,6 +80,29 @@ pub(crate) enum Picture {
     },
     /// The start of a record that is no board. Safe to print.
     Text(String),
+}
+
+/// A puzzle whose steps are drawn.
+#[derive(Debug)]
+pub(crate) struct Walkthrough {
+    /// As in an [`Example`].
+    pub file: String,
+    pub line: u64,
+    pub explanation: Explanation,
+}
+
+impl Walkthrough {
+    /// Each takes some 200 KB of the page.
+    pub const SHOWN: usize = 10;
+}
+
+/// Counts to draw, under a title.
+pub(crate) enum Chart {
+    Counts(&'static str, Vec<(&'static str, u64)>),
+    /// Counts of what went wrong.
+    Faults(&'static str, Vec<(&'static str, u64)>),
+    /// The labels are points along an axis.
+    Histogram(&'static str, Vec<(String, u64)>),
 }
 
 /// Time summed over the threads.
@@ -97,9 +129,17 @@ pub(crate) trait Figures: Debug + Send + Sync + RefUnwindSafe {
 
     fn facts(&self, stats: &Stats) -> Vec<Fact>;
 
-    /// A title, and counts of what went wrong, to draw as bars.
-    fn chart(&self, _: &Stats) -> Option<(&'static str, Vec<(&'static str, u64)>)> {
+    fn charts(&self, _: &Stats) -> Vec<Chart> {
+        Vec::new()
+    }
+
+    /// The hardest puzzles, if the command has a better measure than guesses.
+    fn hardest(&self) -> Option<Vec<&Example>> {
         None
+    }
+
+    fn walkthroughs(&self) -> &[Walkthrough] {
+        &[]
     }
 }
 

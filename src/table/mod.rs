@@ -17,7 +17,7 @@ pub(crate) use self::batch::{Batch, Needs, Record, Records, Warning};
 pub(crate) use self::fields::{FieldList, FieldStore, Kind, RecordFields, Value};
 pub(crate) use self::lines::{LineClass, LineCounts, LineTally};
 pub(crate) use self::results::{
-    Boards, Brief, Column, Content, NO_BOARD, NO_NUMBER, ResultColumns, Results, Rows, Type, Words,
+    Boards, Brief, Column, Content, NO_BOARD, NO_NUMBER, NO_TENTHS, ResultColumns, Results, Rows, Type, Words,
 };
 pub(crate) use self::schema::{Fault, Place, Schema, column_named};
 pub(crate) use self::source::{Form, Frame, Source};

@@ -8,6 +8,8 @@ pub(crate) enum Type {
     Board,
     Text,
     Number,
+    /// A number with one decimal.
+    Tenths,
     Flag,
 }
 
@@ -67,6 +69,7 @@ impl Rows<'_> {
 
 pub(crate) const NO_BOARD: u32 = u32::MAX;
 pub(crate) const NO_NUMBER: u64 = u64::MAX;
+pub(crate) const NO_TENTHS: u8 = u8::MAX;
 
 /// A column of boards, picked from a buffer in which they lie end to end.
 #[derive(Clone, Copy)]
@@ -110,7 +113,10 @@ pub(crate) enum Column<'a> {
     Boards(Boards<'a>),
     /// [`NO_NUMBER`] stands for none.
     Numbers(&'a [u64]),
+    /// [`NO_TENTHS`] stands for none.
+    Tenths(&'a [u8]),
     Flags(&'a [Option<bool>]),
+    /// An empty word stands for none.
     Words(Words<'a>),
     /// Appends a row's text. It is not called for an output that does not show the column.
     Texts(&'a dyn Fn(usize, &mut String)),
@@ -144,6 +150,8 @@ pub(crate) enum Brief<'a> {
     Boards(&'a [Boards<'a>], Column<'a>),
     /// A remark on the record's puzzle, which an output that draws boards shows with it.
     Caption(Column<'a>),
+    /// The same, but a line has the puzzle too, and then a space.
+    Label(Column<'a>),
     /// A line that stands for itself.
     Message(Column<'a>),
 }
@@ -152,7 +160,7 @@ impl<'a> Brief<'a> {
     pub fn parts(self) -> (&'a [Boards<'a>], Column<'a>) {
         match self {
             Brief::Boards(boards, remark) => (boards, remark),
-            Brief::Caption(remark) | Brief::Message(remark) => (&[], remark),
+            Brief::Caption(remark) | Brief::Label(remark) | Brief::Message(remark) => (&[], remark),
         }
     }
 }

@@ -17,6 +17,7 @@ mod numpy;
 mod outputs;
 mod pencilmarks;
 mod processes;
+mod rating;
 mod report;
 mod samples;
 mod score;

@@ -98,3 +98,39 @@ fn a_browser_shows_clashes_charts_and_text_as_text() {
     );
     assert_eq!(seen, serde_json::json!([0, 2, 1, [2], HOSTILE_NAME]));
 }
+
+#[test]
+#[ignore = "needs chromium"]
+fn a_browser_shows_each_step_on_its_grid() {
+    let (folder, puzzle) = (Folder::new(), &include_str!("../../data/hard.txt")[..81]);
+    folder.write(HOSTILE_NAME, format!("{puzzle}\n{}", puzzle_lines(11)));
+    let run = Run::of(folder.command("explain --report steps.html").arg(HOSTILE_NAME).spawn().unwrap());
+    let steps = Vec::from_iter(run.stdout.lines().skip(1).take_while(|line| !line.is_empty()));
+    let chain = steps.iter().position(|step| step.contains("forcing-chain")).unwrap();
+    let seen = in_browser(
+        &folder,
+        "steps.html",
+        &format!(
+            "(steps => ({{ active: all('script, img').length, puzzles: all('details').length,
+                title: all('summary')[0].textContent.split(': ')[0],
+                captions: steps.map(step => step.querySelector('figcaption').textContent),
+                givens: steps[0].querySelector('.given').textContent,
+                arrows: [...steps[{chain}].querySelectorAll('.link')]
+                    .filter(link => link.getTotalLength() > 0 && style(link).stroke != 'none').length,
+                // The candidate that each step is about must lie on its dot.
+                aligned: steps.every(step => {{
+                    const dot = step.querySelector('circle.placed, circle.removed'), digits = step.querySelector('.candidates');
+                    return digits.getCharNumAtPosition({{ x: dot.cx.baseVal.value, y: dot.cy.baseVal.value }}) >= 0
+                        && style(dot).fill != style(digits).fill;
+                }}),
+                charts: all('.chart').map(chart => chart.firstChild.textContent).slice(1, 4),
+            }}))([...all('details')[0].querySelectorAll('.step')])"
+        ),
+    );
+    let expected = serde_json::json!({
+        "active": 0, "puzzles": 10, "title": format!("{HOSTILE_NAME}:1"), "captions": steps,
+        "givens": puzzle.replace('.', ""), "arrows": steps[chain].matches("=>").count(), "aligned": true,
+        "charts": ["Puzzles by rating", "Puzzles by grade", "Puzzles by hardest technique"],
+    });
+    assert_eq!(seen, expected);
+}

@@ -38,3 +38,12 @@ fn a_long_count_shows_its_solutions_so_far() {
     let screen = on_terminal(&Folder::with(".".repeat(36)), "count in --limit 70000 -o out");
     assert!(screen.contains("puzzle 1 has at least 16,384 solutions"), "{screen}");
 }
+
+#[test]
+fn the_bar_moves_within_one_hard_puzzle() {
+    // The bar is redrawn ten times a second, so it takes a few such puzzles on a quick machine.
+    let folder = Folder::with(format!("{}\n", crate::rating::monster()).repeat(12));
+    let screen = on_terminal(&folder, "rate in -o out --threads 1");
+    let shares = screen.split("% working").filter_map(|before| before.rsplit(' ').next()?.parse::<u8>().ok());
+    assert!(shares.collect::<std::collections::HashSet<_>>().len() > 1, "{screen}");
+}

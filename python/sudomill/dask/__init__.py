@@ -1,4 +1,4 @@
-"""`solve` and `verify` on a Dask cluster. Install it as `sudomill[dask]`.
+"""The commands on a Dask cluster. Install it as `sudomill[dask]`.
 
 The inputs and the output folder must have the same paths on every worker and on the client.
 """
@@ -21,7 +21,7 @@ try:
 except ImportError as missing:
     raise ImportError("sudomill.dask needs Dask: pip install 'sudomill[dask]'") from missing
 
-__all__ = ["solve", "verify"]
+__all__ = ["explain", "rate", "solve", "verify"]
 
 _SHARD_BYTES = 64 << 20
 _SHARDS_PER_THREAD = 4
@@ -71,6 +71,38 @@ def verify(
 ) -> Summary:
     """Like `solve`, with the findings in the part files."""
     return _run("verify", **locals())
+
+
+def rate(
+    paths: Paths,
+    output: Path,
+    *,
+    scheduler: Any = None,
+    shards: int | None = None,
+    format: str = "lines",
+    cap: float | None = None,
+    input_format: str = "auto",
+    column: str | None = None,
+    cell_offset: int | None = None,
+) -> Summary:
+    """Like `solve`, with the ratings in the part files."""
+    return _run("rate", **locals())
+
+
+def explain(
+    paths: Paths,
+    output: Path,
+    *,
+    scheduler: Any = None,
+    shards: int | None = None,
+    format: str = "lines",
+    cap: float | None = None,
+    input_format: str = "auto",
+    column: str | None = None,
+    cell_offset: int | None = None,
+) -> Summary:
+    """Like `solve`, with the steps in the part files."""
+    return _run("explain", **locals())
 
 
 @contextlib.contextmanager

@@ -4,11 +4,18 @@ import argparse
 import json
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from .._request import Summary
-from . import solve, verify
+from . import explain, rate, solve, verify
+
+_COMMANDS: dict[str, Callable[..., Summary]] = {
+    "solve": solve,
+    "verify": verify,
+    "rate": rate,
+    "explain": explain,
+}
 
 _EXAMPLES = """examples:
   sudomill-dask solve puzzles.txt -o solved --scheduler tcp://scheduler:8786
@@ -22,12 +29,12 @@ def _size(text: str) -> int | str:
 
 def _parser() -> argparse.ArgumentParser:
     layout = argparse.RawDescriptionHelpFormatter
-    description = "Solves or verifies Sudoku files on a Dask cluster. A rerun skips the finished parts."
+    description = "Runs sudomill on a Dask cluster. A rerun skips the finished parts."
     parser = argparse.ArgumentParser(
         "sudomill-dask", description=description, epilog=_EXAMPLES, formatter_class=layout
     )
     commands = parser.add_subparsers(dest="command", required=True)
-    for name in ("solve", "verify"):
+    for name in _COMMANDS:
         command = commands.add_parser(
             name, help=f"like sudomill {name}", epilog=_EXAMPLES, formatter_class=layout
         )
@@ -37,17 +44,20 @@ def _parser() -> argparse.ArgumentParser:
         add("--scheduler", metavar="ADDRESS", help="without one, a local cluster is started")
         add("--shards", type=int, metavar="N", help="default: 4 for each thread, or one for each 64 MiB")
         add("--format", default="lines", help="lines, csv, jsonl, grid or parquet")
-        add("--engine", default="sliced")
-        add("--max-guesses", type=int, metavar="N")
         add("--input-format", default="auto", metavar="LAYOUT")
         add("--column", metavar="NAME")
-        add("--size", type=_size, metavar="SIDE", help='or "any", for files that mix sizes')
         add("--cell-offset", type=int, metavar="K")
         add("--summary-json", type=Path, metavar="FILE")
         add("-q", "--quiet", action="store_true", help="no summary")
+        if name in ("rate", "explain"):
+            add("--cap", type=float, metavar="ER")
+        else:
+            add("--engine", default="sliced")
+            add("--max-guesses", type=int, metavar="N")
+            add("--size", type=_size, metavar="SIDE", help='or "any", for files that mix sizes')
         if name == "solve":
             add("--first", action="store_true")
-        else:
+        if name == "verify":
             add("--minimal", action="store_true")
             add("--solution-column", metavar="NAME")
     return parser
@@ -73,7 +83,7 @@ def run(arguments: Sequence[str] | None) -> int:
     try:
         if summary_json and summary_json.exists() and any(map(summary_json.samefile, options["paths"])):
             raise ValueError(f"{summary_json} is an input too, and would be overwritten")
-        summary = solve(**options) if command == "solve" else verify(**options)
+        summary = _COMMANDS[command](**options)
         if summary_json:
             summary_json.write_text(json.dumps(summary, indent=2) + "\n")
     except KeyboardInterrupt:

@@ -4,14 +4,15 @@ use std::io::{Write, stdout};
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
-use sudomill::jobs::{Task, Verify};
+use sudomill::Rating;
+use sudomill::jobs::{Rate, Task, Verify};
 
 use super::bench::BenchArgs;
 use super::collections::{AugmentArgs, DedupeArgs, GenerateArgs, ScoreArgs};
-use super::job::{Files, Searching};
+use super::job::{Files, Job, Searching};
 use super::manual;
 
-/// Solves, verifies and benchmarks large Sudoku collections
+/// Solves, verifies, rates and benchmarks large Sudoku collections
 #[derive(Parser)]
 #[command(
     name = "sudomill",
@@ -51,6 +52,21 @@ Examples:
     #[command(after_help = "Example:\n  sudomill count drafts.txt --limit 100000")]
     Count(CountArgs),
 
+    /// Rate how hard each puzzle is for a person, on the Sudoku Explainer scale
+    #[command(after_help = "\
+Examples:
+  sudomill rate puzzles.txt
+  sudomill rate puzzles.csv --cap 9.0 -o rated.csv --report ratings.html")]
+    Rate(RateArgs),
+
+    /// Solve each puzzle step by step, with a reason for each step
+    #[command(after_help = "\
+Examples:
+  sudomill explain puzzles.txt -o steps.jsonl
+  sudomill explain --report steps.html --puzzle \\
+    ...7..3.13..9......4.31.2...6.4..5.............1..8.4...6.21.5......9..88.5..4...")]
+    Explain(RateArgs),
+
     /// Write the same puzzles in another format, without solving them
     #[command(after_help = "\
 Examples:
@@ -83,7 +99,8 @@ Example:
     #[command(after_help = "\
 Examples:
   sudomill generate --count 100000 --seed 1 -o puzzles.csv
-  sudomill generate --count 200 --clues 28-32 --symmetry rotate180 --format grid")]
+  sudomill generate --count 200 --clues 28-32 --symmetry rotate180 --format grid
+  sudomill generate --count 50 --grade hard")]
     Generate(GenerateArgs),
 
     /// Time engines, back ends and thread counts, and other solvers beside them
@@ -146,6 +163,23 @@ pub struct CountArgs {
     searching: Searching,
 }
 
+#[derive(Args)]
+pub struct RateArgs {
+    /// Stop at the first step above this rating, such as 7.5
+    #[arg(long, value_name = "ER")]
+    cap: Option<Rating>,
+    #[command(flatten)]
+    searching: Searching,
+}
+
+impl RateArgs {
+    fn into_job(self, task: fn(Rate) -> Task) -> anyhow::Result<Job> {
+        let mut rate = Rate::default();
+        rate.cap = self.cap;
+        self.searching.into_job(task(rate))
+    }
+}
+
 fn print(text: &[u8]) -> anyhow::Result<bool> {
     stdout().write_all(text)?;
     Ok(true)
@@ -170,6 +204,8 @@ impl Command {
                 searching.into_job(Task::Verify(verify))
             }
             Command::Count(CountArgs { limit, searching }) => searching.into_job(Task::Count(limit)),
+            Command::Rate(rate) => rate.into_job(Task::Rate),
+            Command::Explain(rate) => rate.into_job(Task::Explain),
             Command::Convert(files) => files.into_job(Task::Convert),
             Command::Canon(files) => files.into_job(Task::Canon),
             Command::Dedupe(dedupe) => dedupe.into_job(),

@@ -89,7 +89,10 @@ impl BenchArgs {
         if self.output != stdout {
             plan.views.push((self.output.clone(), report::bench_text));
         }
-        let results = bench::run(&plan, &mut Console::new(self.quiet, &Output::Discard))?;
+        let mut console = Console::new(self.quiet, &Output::Discard);
+        console.at_first = "measuring";
+        let results = bench::run(&plan, &mut console)?;
+        drop(console);
         if self.output == stdout && !is_stdout_taken {
             std::io::stdout().write_all(report::bench_text(&results).as_bytes())?;
         }

@@ -2,10 +2,11 @@
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::str::FromStr;
 
 use clap::Args;
-use sudomill::Shape;
 use sudomill::jobs::{Augment, ClueSymmetry, Dedupe, Generate, Sameness, Score, Task};
+use sudomill::{Grade, Rating, Shape};
 
 use super::flags::{OutputFlags, SimdFlag, one_of, parse_size, to_input};
 use super::job::{Files, Job, Searching};
@@ -87,12 +88,14 @@ pub struct GenerateArgs {
     #[arg(long, default_value_t = 0)]
     seed: u64,
     /// Exactly N clues, or a range such as 24-28 [default: none to spare]
-    #[arg(long, value_name = "N", value_parser = parse_clues)]
+    #[arg(long, value_name = "N", value_parser = parse_range::<usize>)]
     clues: Option<RangeInclusive<usize>>,
     /// The symmetry of the pattern of clues
     #[arg(long, default_value = "none", value_parser = one_of(ClueSymmetry::ALL, ClueSymmetry::name))]
     symmetry: ClueSymmetry,
-    /// Keep only puzzles on which solve needs at least N guesses
+    #[command(flatten)]
+    rating: RatingFlags,
+    /// Keep only puzzles that need at least N guesses, by a search that never changes
     #[arg(long, value_name = "N", default_value_t = 0)]
     min_guesses: u64,
     /// The side of the boards: 9 or 4
@@ -107,11 +110,30 @@ pub struct GenerateArgs {
     simd: SimdFlag,
 }
 
-fn parse_clues(text: &str) -> anyhow::Result<RangeInclusive<usize>> {
-    let (fewest, most) = text.split_once('-').unwrap_or((text, text));
-    let clues = fewest.parse()?..=most.parse()?;
-    anyhow::ensure!(!clues.is_empty(), "the smaller number comes first");
-    Ok(clues)
+#[derive(Args)]
+pub struct RatingFlags {
+    /// Keep only puzzles of this grade
+    #[arg(long, value_parser = one_of(Grade::ALL, Grade::name), conflicts_with = "rating")]
+    grade: Option<Grade>,
+    /// Keep only puzzles with this rating, or in a range such as 4.5-7.2
+    #[arg(long, value_name = "A-B", value_parser = parse_range::<Rating>)]
+    rating: Option<RangeInclusive<Rating>>,
+}
+
+impl RatingFlags {
+    fn into_range(self) -> Option<RangeInclusive<Rating>> {
+        self.grade.map(Grade::ratings).or(self.rating)
+    }
+}
+
+fn parse_range<T>(text: &str) -> anyhow::Result<RangeInclusive<T>>
+where
+    T: FromStr<Err: std::error::Error + Send + Sync + 'static> + PartialOrd,
+{
+    let (least, most) = text.split_once('-').unwrap_or((text, text));
+    let range = least.parse()?..=most.parse()?;
+    anyhow::ensure!(!range.is_empty(), "the smaller number comes first");
+    Ok(range)
 }
 
 impl GenerateArgs {
@@ -119,6 +141,7 @@ impl GenerateArgs {
         let mut generate = Generate::new(self.count);
         (generate.seed, generate.clues, generate.symmetry) = (self.seed, self.clues, self.symmetry);
         (generate.min_guesses, generate.shape) = (self.min_guesses, self.size);
+        generate.rating = self.rating.into_range();
         let mut job = Job::new(Task::Generate(generate), self.output)?;
         job.settings.solver = self.simd.into_solver()?;
         job.settings.read.cell_offset = self.cell_offset;

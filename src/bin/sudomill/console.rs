@@ -20,6 +20,8 @@ pub struct Console {
     /// `None` in a pipe.
     bar: Option<ProgressBar>,
     template: &'static str,
+    /// What the bar says until some records are done.
+    pub at_first: &'static str,
 }
 
 impl Console {
@@ -27,7 +29,7 @@ impl Console {
         // Results that scroll by on the same terminal show progress enough.
         let shares_terminal = *output == Output::Stdout && stdout().is_terminal();
         let bar = (!quiet && stderr().is_terminal() && !shares_terminal).then(ProgressBar::no_length);
-        Console { quiet, bar, template: "" }
+        Console { quiet, bar, template: "", at_first: "working" }
     }
 
     pub fn finish(self, summary: &str) {
@@ -52,7 +54,9 @@ impl Observer for Console {
         BAR_IS_SHOWN.store(true, Ordering::Relaxed);
         // Nothing tells how far a long count has to go.
         let template = match progress {
-            Progress { total: Some(_), solutions: 0, .. } => "{wide_bar} {percent:>3}% {msg}, {eta} left",
+            Progress { total: Some(_), solutions: 0, .. } => {
+                "{spinner} {wide_bar} {percent:>3}% {msg}, {eta} left"
+            }
             _ => "{spinner} {msg}, {elapsed} so far",
         };
         if std::mem::replace(&mut self.template, template) != template {
@@ -69,7 +73,7 @@ impl Observer for Console {
             return bar.set_message(format!("puzzle {puzzle} has at least {solutions} solutions"));
         }
         if progress.records == 0 {
-            return bar.set_message("measuring");
+            return bar.set_message(self.at_first);
         }
         let rate = progress.records as f64 / bar.elapsed().as_secs_f64().max(1e-6);
         bar.set_message(format!("{} puzzles, {}/s", HumanCount(progress.records), HumanCount(rate as u64)));

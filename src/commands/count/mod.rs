@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use self::long::{LongCount, first_limit};
 use crate::error::Result;
-use crate::run::{Job, MAIN, Plan, STATUSES, Work};
+use crate::run::{Job, MAIN, Plan, STATUSES, Underway, Work};
 use crate::solver::{Answer, End, Status};
 use crate::table::{Batch, Brief, Column, Content, NO_NUMBER, ResultColumns, Results, Rows, Type, Words};
 
@@ -54,12 +54,13 @@ impl CountUpTo {
         let (puzzles, limit) = (batch.puzzles(), self.0);
         let first_limit = first_limit(work.solver, puzzles.shape(), limit);
         work.search(batch, first_limit);
-        let Work { solver, answers, log, helpers, report_solutions: report, .. } = work;
+        let Work { solver, answers, log, helpers, .. } = work;
         for index in (0..puzzles.len()).filter(|_| first_limit < limit) {
             let (first, mut engines) = (answers.all()[index], answers.engines);
             if first.end == End::Limit {
-                let mut long =
-                    LongCount { solver, pool: helpers.pool()?, limit, report, engines: &mut engines };
+                let pool = helpers.pool()?;
+                let report = &mut |solutions| (helpers.report)(Underway { solutions, ..Underway::default() });
+                let mut long = LongCount { solver, pool, limit, report, engines: &mut engines };
                 answers.revise(index, log.solving(|| long.finish(puzzles.get(index), first))?);
                 log.stats.engines.merge(engines);
             }

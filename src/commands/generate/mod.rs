@@ -10,13 +10,16 @@ use std::sync::Arc;
 
 use self::attempts::Attempts;
 use self::dig::orbits;
+use super::rate::{Rate, RatingColumns, Tally};
 use crate::error::{Error, Result};
 use crate::grid::{Shape, canon};
 use crate::names::named_enum;
+use crate::rate::{Difficulty, Rating};
 use crate::run::{Feed, Job, Key, Location, MAIN, Plan, Run, Seen, Settings, Summary, Turn, Work};
 use crate::solver::{Answers, Solver, Status, Tactic};
-use crate::stats::{Example, Histogram};
+use crate::stats::{Example, Figures, Histogram};
 use crate::table::{Batch, Boards, Brief, Column, Content, ResultColumns, Results, Rows, Type, Words};
+use crate::units::grouped;
 
 /// A request is out of reach once this many attempts in a row have made nothing new.
 const PATIENCE: u64 = 250_000;
@@ -26,7 +29,14 @@ const COLUMNS: ResultColumns = &[
     ("status", Type::Text),
     ("guesses", Type::Number),
     ("clues", Type::Number),
+    ("er", Type::Tenths),
+    ("ep", Type::Tenths),
+    ("ed", Type::Tenths),
+    ("grade", Type::Text),
+    ("hardest", Type::Text),
 ];
+/// The others are only there if a rating is asked for.
+const COLUMNS_WITHOUT_RATINGS: usize = 5;
 
 named_enum! {
     /// A symmetry of the pattern of clues.
@@ -76,6 +86,8 @@ pub struct Generate {
     pub min_guesses: u64,
     /// 9x9 or 4x4.
     pub shape: Shape,
+    /// Keeps only 9x9 puzzles with an ER in this range, such as [`Grade::ratings`](crate::Grade::ratings).
+    pub rating: Option<RangeInclusive<Rating>>,
 }
 
 impl Generate {
@@ -88,6 +100,7 @@ impl Generate {
             symmetry: ClueSymmetry::None,
             min_guesses: 0,
             shape: Shape::CLASSIC,
+            rating: None,
         }
     }
 
@@ -117,6 +130,17 @@ impl Generate {
                 self.symmetry
             )));
         }
+        if let Some(wanted) = &self.rating {
+            let (lowest, highest) = (wanted.start(), wanted.end());
+            if shape != Shape::CLASSIC {
+                return Err(Error::usage(format_args!("ratings cover 9x9 puzzles, not {shape}")));
+            }
+            if !(lowest.tenths()..=highest.tenths()).map(Rating::from_tenths).any(Rating::is_possible) {
+                return Err(Error::usage(format_args!(
+                    "no step of the scale is rated from {lowest} to {highest}"
+                )));
+            }
+        }
         Ok(())
     }
 
@@ -144,29 +168,49 @@ pub(crate) struct Made {
     count: u64,
     /// The number of the attempt that made the latest.
     latest: u64,
+    /// Of the puzzles made, and of those left out for their ratings.
+    rated: Tally,
+    unfit: Tally,
 }
 
 impl Job for Generate {
-    type Part = (Arc<Batch>, Answers);
+    type Part = (Arc<Batch>, Answers, Vec<Option<Difficulty>>);
     type State = Made;
 
     fn plan(&self) -> Plan<'_> {
-        Plan { goal: Some(self.count), ..Plan::new("generate", Content::Alone(COLUMNS)) }
+        let columns = if self.rating.is_some() { COLUMNS } else { &COLUMNS[..COLUMNS_WITHOUT_RATINGS] };
+        Plan { goal: Some(self.count), ..Plan::new("generate", Content::Alone(columns)) }
     }
 
     fn process(&self, batch: &Arc<Batch>, work: &mut Work<'_>) -> Result<Self::Part> {
         work.search(batch, 2);
-        Ok((batch.clone(), std::mem::take(work.answers)))
+        let rate =
+            self.rating.as_ref().map(|wanted| Rate { cap: Some(*wanted.end()) }.rate_batch(batch, work));
+        let rated = rate.transpose()?.unwrap_or_default();
+        Ok((batch.clone(), std::mem::take(work.answers), rated))
     }
 
     /// Takes the new puzzles in the order of their attempts. Only they count as records.
-    fn collect(&self, made: &mut Made, (batch, answers): Self::Part, turn: &mut Turn<'_>) -> Result<()> {
+    fn collect(
+        &self,
+        made: &mut Made,
+        (batch, answers, rated): Self::Part,
+        turn: &mut Turn<'_>,
+    ) -> Result<()> {
         let (stats, mut new) = (&mut turn.log.stats, Vec::new());
+        let mut tally = Tally::default();
         stats.clues = Histogram::default();
         for (index, (puzzle, answer)) in batch.puzzles().iter().zip(answers.all()).enumerate() {
             let (attempt, line) = (batch.position_of(index), new.len() as u64);
             if made.count == self.count || attempt - made.latest > PATIENCE {
                 break;
+            }
+            let difficulty = rated.get(index).copied().flatten();
+            if self.rating.as_ref().is_some_and(|wanted| {
+                !difficulty.and_then(|it| it.er()).is_some_and(|er| wanted.contains(&er))
+            }) {
+                difficulty.iter().for_each(|unfit| made.unfit.add(unfit, &batch, index, 0));
+                continue;
             }
             let here = Location { source: 0, line: made.count };
             if answer.guesses < self.min_guesses || made.seen.first_seen(Key::of(puzzle), here)?.is_some() {
@@ -175,6 +219,7 @@ impl Job for Generate {
             made.count += 1;
             made.latest = attempt;
             new.push(index as u32);
+            difficulty.iter().for_each(|difficulty| tally.add(difficulty, &batch, index, line));
             stats.clues.add(puzzle.clues() as u64);
             stats.guesses.add(answer.guesses);
             if stats.is_among_hardest(answer.guesses) {
@@ -190,31 +235,63 @@ impl Job for Generate {
         stats.records = new.len() as u64;
         stats.statuses[Status::Unique as usize] = stats.records;
         turn.lines = stats.records;
-        write(&batch, &answers, &new, turn)?;
+        made.rated.merge(tally, turn);
+        write(&batch, &answers, &rated, &new, turn)?;
 
         let (count, wanted) = (made.count, self.count);
         if count < wanted && batch.position + batch.lines.ends() - made.latest > PATIENCE {
             return Err(Error::usage(format_args!(
-                "the request is out of reach: after {count} of {wanted} puzzles, {PATIENCE} attempts in a row made no new one; \
-                 ask for more --clues, fewer --min-guesses or a smaller --count"
+                "the request is out of reach: after {count} of {wanted} puzzles, {PATIENCE} attempts in a row made no new one; {}",
+                self.advice(&made.unfit)
             )));
         }
         Ok(())
     }
+
+    fn figures(&self, made: Made) -> Option<Arc<dyn Figures>> {
+        self.rating.as_ref().map(|_| Arc::new(made.rated) as _)
+    }
 }
 
-fn write(batch: &Batch, answers: &Answers, picks: &[u32], turn: &mut Turn<'_>) -> Result<()> {
+impl Generate {
+    /// What to tell the user of a request that is out of reach.
+    fn advice(&self, unfit: &Tally) -> String {
+        let (easier, harder) = (unfit.ratings().map(|(_, count)| count).sum(), unfit.above_cap());
+        let nearest = unfit.ratings().next_back().map(|(er, _)| format!(" (up to {er})")).unwrap_or_default();
+        match easier + harder {
+            0 => "ask for more --clues, fewer --min-guesses or a smaller --count".into(),
+            _ => format!(
+                "of the other puzzles found, {} were easier{nearest} and {} harder; \
+                 more --clues make puzzles easier, and a wider range finds more",
+                grouped(easier),
+                grouped(harder)
+            ),
+        }
+    }
+}
+
+fn write(
+    batch: &Batch,
+    answers: &Answers,
+    rated: &[Option<Difficulty>],
+    picks: &[u32],
+    turn: &mut Turn<'_>,
+) -> Result<()> {
     let numbers = |of: &dyn Fn(usize) -> u64| Vec::from_iter(picks.iter().map(|&index| of(index as usize)));
     let guesses = numbers(&|index| answers.all()[index].guesses);
     let clues = numbers(&|index| batch.puzzles().get(index).clues() as u64);
     let (puzzles, statuses) = ([batch.boards(picks)], vec![0; picks.len()]);
-    let columns = [
+    let rows = Vec::from_iter(picks.iter().filter_map(|&index| rated.get(index as usize).copied()));
+    let ratings = RatingColumns::new(&rows);
+    let unique = [Status::Unique.name()];
+    let mut columns = vec![
         Column::Boards(puzzles[0]),
         Column::Boards(Boards::new(batch.shape(), answers.boards(), picks)),
-        Column::Words(Words { words: &[Status::Unique.name()], codes: &statuses }),
+        Column::Words(Words { words: &unique, codes: &statuses }),
         Column::Numbers(&guesses),
         Column::Numbers(&clues),
     ];
+    columns.extend(ratings.columns().into_iter().filter(|_| !rated.is_empty()));
     let brief = Brief::Boards(&puzzles, Column::NO_TEXT);
     turn.outputs.write(MAIN, batch, &Results::new(Rows::Count(picks.len()), &columns, brief))
 }

@@ -19,6 +19,7 @@ mod rules;
 mod search;
 mod simd;
 mod single;
+mod singles;
 mod solutions;
 mod stacks;
 mod sweep;
@@ -31,6 +32,7 @@ use self::simd::neon;
 use self::simd::portable::Portable;
 #[cfg(target_arch = "x86_64")]
 use self::simd::{avx2, avx512};
+pub(crate) use self::singles::{Single, Singles};
 use super::Simd;
 use super::batch::{Answers, Limits, Puzzles, Tactic};
 
@@ -94,18 +96,32 @@ fn solve_few(puzzles: &Puzzles, limits: &Limits, answers: &mut Answers) -> bool 
     })
 }
 
+/// Evaluates an expression with the type `V` standing for a back end, or for the portable one if the CPU
+/// lacks that. The soundness of every vector operation rests on these guards.
+macro_rules! on_back_end {
+    ($simd:expr, $vector:ident => $work:expr) => {
+        match $simd.resolve() {
+            #[cfg(target_arch = "x86_64")]
+            Simd::Avx512 if avx512::is_available() => on_back_end!(@ $vector = avx512::Avx512 => $work),
+            #[cfg(target_arch = "x86_64")]
+            Simd::Avx2 if avx2::is_available() => on_back_end!(@ $vector = avx2::Avx2 => $work),
+            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+            Simd::Neon if neon::is_available() => on_back_end!(@ $vector = neon::Neon => $work),
+            _ => on_back_end!(@ $vector = Portable => $work),
+        }
+    };
+    (@ $vector:ident = $type:ty => $work:expr) => {{
+        type $vector = $type;
+        $work
+    }};
+}
+
 /// Returns the puzzles whose searches may have been shared among lanes.
 fn solve_in_lanes(simd: Simd, puzzles: &Puzzles, limits: &Limits, answers: &mut Answers) -> Vec<usize> {
-    // The soundness of every vector operation rests on these guards.
-    stacks::with_levels(|levels| match simd.resolve() {
-        #[cfg(target_arch = "x86_64")]
-        Simd::Avx512 if avx512::is_available() => {
-            Search::<avx512::Avx512>::run(puzzles, limits, answers, levels)
-        }
-        #[cfg(target_arch = "x86_64")]
-        Simd::Avx2 if avx2::is_available() => Search::<avx2::Avx2>::run(puzzles, limits, answers, levels),
-        #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
-        Simd::Neon if neon::is_available() => Search::<neon::Neon>::run(puzzles, limits, answers, levels),
-        _ => Search::<Portable>::run(puzzles, limits, answers, levels),
-    })
+    stacks::with_levels(|levels| on_back_end!(simd, V => Search::<V>::run(puzzles, limits, answers, levels)))
+}
+
+/// What singles do for each puzzle of a 9x9 batch.
+pub(crate) fn find_singles(simd: Simd, puzzles: &Puzzles) -> Vec<Singles> {
+    on_back_end!(simd, V => singles::find::<V>(puzzles))
 }

@@ -3,7 +3,7 @@
 use memchr::memchr;
 use wide::u8x16;
 
-use super::text::{encode_words, write_flag, write_number};
+use super::text::{encode_words, write_flag, write_number, write_tenths};
 use crate::error::{Cause, Result};
 use crate::scan::{any_of, has_any_of};
 use crate::table::{Batch, Column, FieldList, Frame, Kind, Results, Value};
@@ -71,6 +71,7 @@ impl Encoder for Csv {
                         cells.write_plain(out, |out| boards.get(row).map(|board| notation.format(board, out)))
                     }
                     Column::Numbers(numbers) => cells.write_plain(out, |out| write_number(numbers[row], out)),
+                    Column::Tenths(tenths) => cells.write_plain(out, |out| write_tenths(tenths[row], out)),
                     Column::Flags(flags) => cells.write_plain(out, |out| write_flag(flags[row], out)),
                 }
             }

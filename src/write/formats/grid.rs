@@ -22,8 +22,8 @@ impl Encoder for Grid {
         let (notation, (boards, remark), mut buffer) =
             (batch.notation(), results.brief.parts(), String::new());
         Ok(piece.fill(results, first, |row, out| {
-            let puzzle =
-                matches!(results.brief, Brief::Caption(_)).then(|| batch.puzzle_of(results.rows.record(row)));
+            let puzzle = matches!(results.brief, Brief::Caption(_) | Brief::Label(_))
+                .then(|| batch.puzzle_of(results.rows.record(row)));
             for (nth, board) in
                 boards.iter().map(|boards| boards.get(row)).chain(puzzle).flatten().enumerate()
             {

@@ -1,6 +1,6 @@
 //! An object for each row: one to a line, or as the items of a list.
 
-use super::text::{Snippet, encode_words, write_flag, write_number};
+use super::text::{Snippet, encode_words, write_flag, write_number, write_tenths};
 use crate::error::{Cause, Result};
 use crate::escape::printable;
 use crate::table::{Batch, Column, Frame, Kind, Results, Value};
@@ -43,7 +43,10 @@ impl Encoder for Json {
         let result_names: Vec<String> =
             self.header.results().map(|(name, _)| unused_name(&name, is_own)).collect();
         let keys: Vec<Snippet> = result_names.iter().map(|name| key(name)).collect();
-        let words = encode_words(results, write_string);
+        let words = encode_words(results, |word, out| match word {
+            "" => out.extend(Value::NULL.text),
+            _ => write_string(word, out),
+        });
 
         let (notation, mut has_nan) = (batch.notation(), vec![false; names.len()]);
         let (mut buffer, mut text) = (Vec::new(), String::new());
@@ -73,6 +76,7 @@ impl Encoder for Json {
                     Column::Words(column) => words[usize::from(column.codes[row])].append_to(out),
                     Column::Texts(_) => write_string(column.text(row, &mut text), out),
                     Column::Numbers(numbers) => write_number(numbers[row], out).unwrap_or_else(|| null(out)),
+                    Column::Tenths(tenths) => write_tenths(tenths[row], out).unwrap_or_else(|| null(out)),
                     Column::Flags(flags) => write_flag(flags[row], out).unwrap_or_else(|| null(out)),
                     Column::Boards(boards) => match boards.get(row) {
                         Some(board) => {

@@ -2,7 +2,7 @@
 
 use crate::error::{Cause, Result};
 use crate::grid::Notation;
-use crate::table::{Batch, Column, Frame, Results};
+use crate::table::{Batch, Brief, Column, Frame, Results};
 use crate::write::encoder::{Carries, Encoder, Halves};
 use crate::write::{Piece, Sink};
 
@@ -33,6 +33,16 @@ impl Encoder for Lines {
                     out.extend_from_slice(remark.as_bytes());
                     out.push(b'\n');
                 }
+            }));
+        }
+        if let Brief::Label(_) = results.brief {
+            return Ok(piece.fill(results, first, |row, out| {
+                batch
+                    .puzzle_of(results.rows.record(row))
+                    .into_iter()
+                    .for_each(|it| notation.format_before(it, b' ', out));
+                out.extend_from_slice(remark.text(row, &mut buffer).as_bytes());
+                out.push(b'\n');
             }));
         }
         Ok(piece.fill(results, first, |row, out| {

@@ -14,9 +14,9 @@ const HEADER_LENGTH: usize = 128;
 pub(super) fn open(header: &Header, mut sink: Sink) -> Result<Halves<'static>> {
     let holds_numbers = match header.content.columns().first() {
         None | Some((_, Type::Board)) => false,
-        Some((_, Type::Number)) => true,
+        Some((_, Type::Number)) if matches!(header.content, Content::Each(_)) => true,
         Some(_) => {
-            return Err(sink.unwritable("an array holds boards or numbers, and these results are neither"));
+            return Err(sink.unwritable("an array holds boards or counts, and these results are neither"));
         }
     };
     sink.reserve_header(HEADER_LENGTH)?;

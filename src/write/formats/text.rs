@@ -1,6 +1,6 @@
 //! What the text formats with columns have in common.
 
-use crate::table::{Column, NO_NUMBER, Results};
+use crate::table::{Column, NO_NUMBER, NO_TENTHS, Results};
 
 /// Bytes that are encoded once and appended for many rows, such as a key or a status.
 pub(super) struct Snippet {
@@ -50,6 +50,13 @@ pub(super) fn write_number(number: u64, out: &mut Vec<u8>) -> Option<()> {
         NO_NUMBER => return None,
         _ => out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
     }
+    Some(())
+}
+
+#[inline(always)]
+pub(super) fn write_tenths(tenths: u8, out: &mut Vec<u8>) -> Option<()> {
+    write_number(if tenths == NO_TENTHS { NO_NUMBER } else { u64::from(tenths / 10) }, out)?;
+    out.extend([b'.', b'0' + tenths % 10]);
     Some(())
 }
 

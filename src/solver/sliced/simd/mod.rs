@@ -79,7 +79,7 @@ pub(super) mod portable;
 /// One bit for each lane. Lane `n` is bit `n % 8` of byte `n / 8`.
 ///
 /// The methods may use instructions that the CPU lacks. They are sound because the types are
-/// private to the engine, and `sliced::solve`, the only code that names them, checks the CPU first.
+/// private to the engine, and `on_back_end!`, the only code that names them, checks the CPU first.
 pub(super) trait Vector:
     Pod + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {

@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use arrow_array::{
-    Array, ArrayRef, BinaryArray, BooleanArray, FixedSizeListArray, Int64Array, StringArray, UInt8Array,
-    new_null_array,
+    Array, ArrayRef, BinaryArray, BooleanArray, FixedSizeListArray, Float64Array, Int64Array, StringArray,
+    UInt8Array, new_null_array,
 };
 use arrow_buffer::{NullBufferBuilder, OffsetBuffer};
 use arrow_cast::{CastOptions, cast_with_options};
@@ -17,7 +17,7 @@ use crate::error::Cause;
 use crate::escape::{decode, printable};
 use crate::grid::Shape;
 use crate::table::arrow::{add_row_sizes, as_views, gather, item_of, map_type};
-use crate::table::{Batch, Column, Kind, NO_NUMBER, Place, Results, Rows};
+use crate::table::{Batch, Column, Kind, NO_NUMBER, NO_TENTHS, Place, Results, Rows};
 use crate::write::Piece;
 use crate::write::encoder::{Encoder, PIECE_BYTES};
 use crate::write::header::{Header, left_out};
@@ -199,13 +199,20 @@ impl Part<'_> {
                 self.strings(|row, out| boards.get(row).map(|board| notation.format(board, out)))?
             }
             Column::Words(_) | Column::Texts(_) => self.strings(|row, out| {
-                out.extend_from_slice(column.text(row, &mut text).as_bytes());
-                Some(())
+                let text = column.text(row, &mut text);
+                out.extend_from_slice(text.as_bytes());
+                (!text.is_empty() || matches!(column, Column::Texts(_))).then_some(())
             })?,
             Column::Numbers(numbers) => {
                 let numbers = numbers[self.rows.clone()].iter();
                 Arc::new(Int64Array::from_iter(
                     numbers.map(|&number| (number != NO_NUMBER).then_some(number as i64)),
+                ))
+            }
+            Column::Tenths(tenths) => {
+                let tenths = tenths[self.rows.clone()].iter();
+                Arc::new(Float64Array::from_iter(
+                    tenths.map(|&it| (it != NO_TENTHS).then(|| f64::from(it) / 10.0)),
                 ))
             }
             Column::Flags(flags) => Arc::new(BooleanArray::from_iter(&flags[self.rows.clone()])),

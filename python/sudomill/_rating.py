@@ -1,0 +1,38 @@
+"""Difficulty as people feel it, for puzzles in memory. They come in the forms that `solve` takes."""
+
+from typing import Any
+
+from ._forms import form_of
+from ._request import job
+from ._results import Explained, Rated, Step
+
+
+def rate(puzzles: Any, *, cap: float | None = None, threads: int | None = None) -> Rated:
+    """Rates each 9x9 puzzle on the Sudoku Explainer scale, up to the first step above `cap`."""
+    form = form_of(puzzles, "puzzles")
+    table = job("rate", cap=cap, threads=threads).run([("puzzle", form.column())])
+    ratings = {name: form.numbers(table, name) for name in ("er", "ep", "ed")}
+    words = {name: form.words(table, name) for name in ("grade", "hardest", "status")}
+    return Rated._of(table, **ratings, **words)
+
+
+def explain(puzzles: Any, *, cap: float | None = None, threads: int | None = None) -> Explained:
+    """Solves each 9x9 puzzle step by step, up to the first step above `cap`."""
+    form = form_of(puzzles, "puzzles")
+    table = job("explain", cap=cap, threads=threads).run([("puzzle", form.column())])
+    steps: list[list[Step]] = []
+    status: list[str] = []
+    names = ("record", "step", "technique", "rating", "placed", "removed", "reason")
+    for record, number, technique, rating, placed, removed, reason in zip(*map(table.list, names), strict=True):
+        if record == len(steps):
+            steps.append([])
+            status.append("unique")
+        if number > 0:
+            step = Step(technique=technique, rating=rating, placed=placed, removed=removed, reason=reason)
+            steps[record].append(step)
+        elif technique not in ("solved", "beyond-the-scale"):
+            # A row without a number says why there are no more.
+            status[record] = technique
+    if isinstance(puzzles, str):
+        return Explained._of(table, steps=steps[0], status=status[0])
+    return Explained._of(table, steps=steps, status=status)

@@ -1,0 +1,199 @@
+//! `explain`: the steps behind each rating, a row for each.
+
+use std::fmt::Write;
+use std::sync::Arc;
+
+use super::rate::{ABOVE_CAP, NOT_UNIQUE, Rate, Tally, give_up, helper_desk, require_unique, show_on};
+use crate::error::Result;
+use crate::rate::{Candidate, Desk, Explanation, Rating, Step};
+use crate::run::{Coverage, Gauge, Job, MAIN, Plan, Turn, Work};
+use crate::solver::Status;
+use crate::stats::{Figures, Walkthrough};
+use crate::table::{Batch, Brief, Column, Content, NO_NUMBER, NO_TENTHS, ResultColumns, Results, Rows, Type};
+
+const COLUMNS: ResultColumns = &[
+    ("step", Type::Number),
+    ("technique", Type::Text),
+    ("rating", Type::Tenths),
+    ("placed", Type::Text),
+    ("removed", Type::Text),
+    ("reason", Type::Text),
+];
+
+/// The steps of so many records for each helper are held at a time.
+const RECORDS_AT_ONCE: usize = 64;
+
+pub(super) struct Explain<'a>(pub &'a Rate);
+
+impl Job for Explain<'_> {
+    type Part = Tally;
+    type State = Tally;
+
+    fn plan(&self) -> Plan<'_> {
+        let plan = Plan::new("explain", Content::Any(COLUMNS));
+        Plan { coverage: Coverage::Classic("explain"), fails_on: NOT_UNIQUE, ..plan }
+    }
+
+    fn process(&self, batch: &Arc<Batch>, work: &mut Work<'_>) -> Result<Tally> {
+        work.search(batch, 2);
+        let (mut tally, records) = (Tally::default(), Vec::from_iter(0..batch.len()));
+        for records in records.chunks(RECORDS_AT_ONCE * work.helpers.count()) {
+            let explained = self.explain(batch, records, work)?;
+            let mut rows = Vec::new();
+            for (&record, explanation) in records.iter().zip(&explained) {
+                let status = batch.record(record).puzzle.map_or(Status::Malformed, |index| {
+                    if explanation.is_none() {
+                        give_up(work, index);
+                    }
+                    work.answers.all()[index].status()
+                });
+                add_rows(&mut rows, record, explanation.as_ref(), status);
+            }
+            write(batch, &rows, work)?;
+            for (&record, explanation) in records.iter().zip(explained).filter_map(|(at, it)| Some((at, it?)))
+            {
+                let line = batch.record(record).line;
+                tally.add(&explanation.difficulty(), batch, record, line);
+                if tally.walkthroughs.len() < Walkthrough::SHOWN {
+                    tally.walkthroughs.push(Walkthrough { file: String::new(), line, explanation });
+                }
+            }
+        }
+        require_unique(batch, work);
+        Ok(tally)
+    }
+
+    fn collect(&self, all: &mut Tally, part: Tally, turn: &mut Turn<'_>) -> Result<()> {
+        all.merge(part, turn);
+        Ok(())
+    }
+
+    fn figures(&self, tally: Tally) -> Option<Arc<dyn Figures>> {
+        Some(Arc::new(tally))
+    }
+}
+
+impl Explain<'_> {
+    /// Those of some consecutive records.
+    fn explain(
+        &self,
+        batch: &Batch,
+        records: &[usize],
+        work: &mut Work<'_>,
+    ) -> Result<Vec<Option<Explanation>>> {
+        let boards_of = |&record: &usize| -> Option<[[u8; 81]; 2]> {
+            let index = batch
+                .record(record)
+                .puzzle
+                .ok()
+                .filter(|&at| work.answers.all()[at].status() == Status::Unique)?;
+            Some([
+                batch.puzzles().get(index).cells.try_into().ok()?,
+                work.answers.solution(index)?.try_into().ok()?,
+            ])
+        };
+        let (rater, boards) = (self.0.rater(work), records.iter().map(boards_of).collect());
+        let (cap, desk) = (rater.cap, helper_desk(&rater, work));
+        let explain = move |desk: &mut Desk, boards: Option<[[u8; 81]; 2]>, gauge: &mut Gauge<'_>| {
+            Explanation::new(boards?.each_ref(), desk, cap, show_on(gauge))
+        };
+        let share = |records: usize| records as f64 / batch.len() as f64;
+        let span = share(records[0])..share(records[0] + records.len());
+        work.log.solving(|| work.helpers.map(boards, span, desk, explain))
+    }
+}
+
+struct Row<'a> {
+    record: usize,
+    /// From 1.
+    number: usize,
+    entry: Entry<'a>,
+    is_last: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Entry<'a> {
+    Step(&'a Step),
+    /// A word in place of a technique, and why there are no more steps.
+    End(&'static str, &'static str),
+}
+
+/// Every record gets a row at least.
+fn add_rows<'a>(
+    rows: &mut Vec<Row<'a>>,
+    record: usize,
+    explanation: Option<&'a Explanation>,
+    status: Status,
+) {
+    let steps = explanation.map_or(&[][..], Explanation::steps);
+    let end = match explanation.map(|it| it.difficulty().er()) {
+        None if status == Status::Malformed => Some((status.name(), "The record is not a puzzle.")),
+        None if status == Status::GaveUp => Some((status.name(), "The search gave up.")),
+        None => Some((status.name(), "Only a puzzle with exactly one solution can be explained.")),
+        Some(None) => Some((ABOVE_CAP, "The next step is above the cap.")),
+        Some(Some(Rating::BEYOND_THE_SCALE)) => {
+            Some(("beyond-the-scale", "No technique of the scale applies."))
+        }
+        Some(_) => steps.is_empty().then_some((Status::Solved.name(), "The board is full already.")),
+    };
+    let count = steps.len() + usize::from(end.is_some());
+    let entries = steps.iter().map(Entry::Step).chain(end.map(|(word, reason)| Entry::End(word, reason)));
+    rows.extend(entries.zip(1..).map(|(entry, number)| Row {
+        record,
+        number,
+        entry,
+        is_last: number == count,
+    }));
+}
+
+fn write(batch: &Batch, rows: &[Row<'_>], work: &mut Work<'_>) -> Result<()> {
+    let step = |row: usize| if let Entry::Step(step) = rows[row].entry { Some(step) } else { None };
+    let records = Vec::from_iter(rows.iter().map(|row| row.record as u32));
+    let numbers =
+        Vec::from_iter((0..rows.len()).map(|row| step(row).map_or(NO_NUMBER, |_| rows[row].number as u64)));
+    let ratings =
+        Vec::from_iter((0..rows.len()).map(|row| step(row).map_or(NO_TENTHS, |step| step.rating().tenths())));
+    let technique = |row: usize, out: &mut String| match rows[row].entry {
+        Entry::Step(step) => out.push_str(step.technique().name()),
+        Entry::End(word, _) => out.push_str(word),
+    };
+    let placed = |row: usize, out: &mut String| list(step(row).and_then(Step::placed).as_slice(), '=', out);
+    let removed = |row: usize, out: &mut String| list(step(row).map_or(&[], Step::removed), '-', out);
+    let reason = |row: usize, out: &mut String| match rows[row].entry {
+        Entry::Step(step) => step.write_reason(out),
+        Entry::End(_, reason) => out.push_str(reason),
+    };
+    // Writing to a string cannot fail.
+    let lines = |row: usize, out: &mut String| {
+        let Row { record, number, is_last, .. } = rows[row];
+        if let (1, Some(puzzle)) = (number, batch.puzzle_of(record)) {
+            _ = writeln!(out, "{}", batch.notation().to_text(puzzle));
+        }
+        match step(row) {
+            Some(step) => _ = write!(out, "{number}. {} ({})", step.technique(), step.rating()),
+            None => technique(row, out),
+        }
+        out.push_str(": ");
+        reason(row, out);
+        out.extend(is_last.then_some('\n'));
+    };
+    let columns = [
+        Column::Numbers(&numbers),
+        Column::Texts(&technique),
+        Column::Tenths(&ratings),
+        Column::Texts(&placed),
+        Column::Texts(&removed),
+        Column::Texts(&reason),
+    ];
+    work.outputs.write(
+        MAIN,
+        batch,
+        &Results::new(Rows::Of(&records), &columns, Brief::Message(Column::Texts(&lines))),
+    )
+}
+
+fn list(candidates: &[Candidate], sign: char, out: &mut String) {
+    for (at, candidate) in candidates.iter().enumerate() {
+        _ = write!(out, "{}{}{sign}{}", if at > 0 { " " } else { "" }, candidate.cell(), candidate.digit());
+    }
+}

@@ -1,0 +1,159 @@
+//! `rate`: how hard each puzzle is for a person. Also what other commands need to rate a batch.
+
+mod columns;
+mod tally;
+
+use std::sync::Arc;
+
+pub(super) use self::columns::RatingColumns;
+pub(super) use self::tally::Tally;
+use crate::error::Result;
+use crate::rate::{Attempt, Desk, Difficulty, Rater, Rating};
+use crate::run::{Coverage, Gauge, Job, MAIN, Plan, STATUSES, Turn, Work};
+use crate::solver::{Answer, End, Status};
+use crate::stats::{Figures, Finding};
+use crate::table::{Batch, Brief, Column, Content, ResultColumns, Results, Rows, Type, Words};
+
+/// The status of a unique puzzle that needs a step above the cap.
+pub(crate) const ABOVE_CAP: &str = "above-cap";
+
+const COLUMNS: ResultColumns = &[
+    ("er", Type::Tenths),
+    ("ep", Type::Tenths),
+    ("ed", Type::Tenths),
+    ("grade", Type::Text),
+    ("hardest", Type::Text),
+    ("status", Type::Text),
+];
+
+pub(super) const NOT_UNIQUE: &[Finding] =
+    &[Finding::Multiple, Finding::Unsolvable, Finding::Invalid, Finding::Malformed, Finding::GaveUp];
+
+/// How far `rate` and `explain` go.
+///
+/// ```
+/// let mut rate = sudomill::jobs::Rate::default();
+/// rate.cap = Some("7.5".parse()?);
+/// # Ok::<(), sudomill::ParseRatingError>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Rate {
+    /// Stops at the first step above this rating.
+    pub cap: Option<Rating>,
+}
+
+impl Rate {
+    pub(super) fn rater(&self, work: &Work<'_>) -> Rater {
+        Rater { cap: self.cap.unwrap_or(Rating::BEYOND_THE_SCALE), solver: work.solver.clone() }
+    }
+
+    /// The rating of each of a batch's puzzles, after its search. Those with none are not unique, or given up.
+    pub(super) fn rate_batch(&self, batch: &Batch, work: &mut Work<'_>) -> Result<Vec<Option<Difficulty>>> {
+        let (rater, mut put_off) = (self.rater(work), Vec::new());
+        let (cap, desk) = (rater.cap, helper_desk(&rater, work));
+        let Work { answers, log, helpers, .. } = work;
+        let rated = log.solving(|| {
+            let mut rated = rater.rate_each(batch.puzzles(), answers, &mut rater.desk(), Some(&mut put_off));
+            let finish =
+                move |desk: &mut Desk, (index, mut attempt): (usize, Attempt), gauge: &mut Gauge<'_>| {
+                    (index, attempt.rate(desk, cap, show_on(gauge)))
+                };
+            helpers
+                .map(put_off, 0.0..1.0, desk, finish)?
+                .into_iter()
+                .for_each(|(index, it)| rated[index] = it);
+            Ok(rated)
+        })?;
+        (0..rated.len()).filter(|&index| rated[index].is_none()).for_each(|index| give_up(work, index));
+        Ok(rated)
+    }
+}
+
+/// Makes the desk of each helper.
+pub(super) fn helper_desk(rater: &Rater, work: &Work<'_>) -> impl Fn() -> Desk + use<> {
+    let (rater, is_spread) = (rater.clone(), work.helpers.count() > 1);
+    move || {
+        let mut desk = rater.desk();
+        desk.is_spread = is_spread;
+        desk
+    }
+}
+
+/// Watches an attempt, and shows the share of its candidates that are gone.
+pub(super) fn show_on(gauge: &mut Gauge<'_>) -> impl FnMut(&Attempt) {
+    let mut at_first = 1;
+    move |attempt| {
+        let left = attempt.candidates_left();
+        at_first = left.max(at_first);
+        gauge.set(1.0 - left as f64 / at_first as f64);
+    }
+}
+
+/// Has a unique puzzle without a rating count as given up.
+pub(super) fn give_up(work: &mut Work<'_>, index: usize) {
+    let answer = work.answers.all()[index];
+    if answer.status() == Status::Unique {
+        work.answers.revise(index, Answer { end: End::GaveUp, ..answer });
+    }
+}
+
+/// Counts the statuses, and notes each puzzle that is not unique. Returns codes for [`STATUSES`].
+pub(super) fn require_unique(batch: &Batch, work: &mut Work<'_>) -> Vec<u8> {
+    let codes = work.log.count_answers(batch, work.answers);
+    let faulty = [Status::Multiple, Status::Unsolvable, Status::Invalid, Status::GaveUp];
+    work.log.note_unsolved(batch, work.answers, &faulty);
+    codes
+}
+
+impl Job for Rate {
+    type Part = Tally;
+    type State = Tally;
+
+    fn plan(&self) -> Plan<'_> {
+        Plan {
+            coverage: Coverage::Classic("rate"),
+            fails_on: NOT_UNIQUE,
+            ..Plan::new("rate", Content::Each(COLUMNS))
+        }
+    }
+
+    fn process(&self, batch: &Arc<Batch>, work: &mut Work<'_>) -> Result<Tally> {
+        work.search(batch, 2);
+        let rated = self.rate_batch(batch, work)?;
+        let (mut codes, rows) = (require_unique(batch, work), batch.map_puzzles(None, |index| rated[index]));
+        for (code, _) in
+            codes.iter_mut().zip(&rows).filter(|(_, row)| row.is_some_and(|it| it.er().is_none()))
+        {
+            *code = STATUSES.len() as u8;
+        }
+        let statuses = Words { words: &[&STATUSES[..], &[ABOVE_CAP]].concat(), codes: &codes };
+        let ratings = RatingColumns::new(&rows);
+        let columns = [&ratings.columns()[..], &[Column::Words(statuses)]].concat();
+        let label = |row: usize, out: &mut String| match rows[row] {
+            Some(difficulty) => {
+                out.push_str("ED=");
+                difficulty.write(out);
+                out.extend(difficulty.er().is_none().then_some(" above the cap"));
+            }
+            None => out.push_str(statuses.get(row)),
+        };
+        let results = Results::new(Rows::Count(batch.len()), &columns, Brief::Label(Column::Texts(&label)));
+        work.outputs.write(MAIN, batch, &results)?;
+
+        let mut tally = Tally::default();
+        for (record, row) in batch.iter().zip(&rows) {
+            row.iter().for_each(|difficulty| tally.add(difficulty, batch, record.index, record.line));
+        }
+        Ok(tally)
+    }
+
+    fn collect(&self, all: &mut Tally, part: Tally, turn: &mut Turn<'_>) -> Result<()> {
+        all.merge(part, turn);
+        Ok(())
+    }
+
+    fn figures(&self, tally: Tally) -> Option<Arc<dyn Figures>> {
+        Some(Arc::new(tally))
+    }
+}

@@ -1,0 +1,153 @@
+//! The distribution of ratings, grades and hardest techniques.
+
+use serde_json::{Map, Value, json};
+
+use crate::rate::{Difficulty, Grade, Rating, Technique};
+use crate::run::Turn;
+use crate::stats::{Chart, Example, Fact, Figures, HARDEST_SHOWN, Picture, Stats, Walkthrough};
+use crate::table::Batch;
+use crate::units::{grouped, tally};
+
+#[derive(Debug)]
+pub(crate) struct Tally {
+    /// By ER, in tenths.
+    ratings: [u64; 256],
+    hardest: [u64; Technique::ALL.len()],
+    above_cap: u64,
+    /// The highest ER first; the earlier of two equals first.
+    highest: Vec<(Rating, Example)>,
+    /// The first puzzles' steps, if those are kept.
+    pub walkthroughs: Vec<Walkthrough>,
+}
+
+impl Default for Tally {
+    fn default() -> Self {
+        Tally {
+            ratings: [0; _],
+            hardest: [0; _],
+            above_cap: 0,
+            highest: Vec::new(),
+            walkthroughs: Vec::new(),
+        }
+    }
+}
+
+impl Tally {
+    /// The `line` counts from the start of the record's batch.
+    #[inline]
+    pub fn add(&mut self, difficulty: &Difficulty, batch: &Batch, record: usize, line: u64) {
+        let Some(er) = difficulty.er() else { return self.above_cap += 1 };
+        self.ratings[usize::from(er.tenths())] += 1;
+        difficulty.hardest().into_iter().for_each(|technique| self.hardest[technique as usize] += 1);
+        if self.highest.get(HARDEST_SHOWN - 1).is_none_or(|(least, _)| er > *least) {
+            let cells = batch.puzzle_of(record).unwrap_or_default().to_vec();
+            let picture = Picture::Board { notation: batch.notation(), cells, marked: Vec::new() };
+            let detail = difficulty.hardest().map_or("", Technique::name).to_owned();
+            self.rank(er, Example::new(line, format!("ED={difficulty}"), detail, picture));
+        }
+    }
+
+    fn rank(&mut self, er: Rating, example: Example) {
+        self.highest.insert(self.highest.partition_point(|(higher, _)| *higher >= er), (er, example));
+        self.highest.truncate(HARDEST_SHOWN);
+    }
+
+    /// Adds the tally of the batch whose turn it is.
+    pub fn merge(&mut self, later: Tally, turn: &Turn<'_>) {
+        let add = |(count, more): (&mut u64, u64)| *count += more;
+        self.ratings.iter_mut().zip(later.ratings).for_each(add);
+        self.hardest.iter_mut().zip(later.hardest).for_each(add);
+        self.above_cap += later.above_cap;
+        let file = &turn.source().name;
+        for (er, example) in later.highest {
+            self.rank(er, Example { file: file.clone(), line: turn.first_line + example.line, ..example });
+        }
+        let room = Walkthrough::SHOWN - self.walkthroughs.len();
+        let placed =
+            |it: Walkthrough| Walkthrough { file: file.clone(), line: turn.first_line + it.line, ..it };
+        self.walkthroughs.extend(later.walkthroughs.into_iter().take(room).map(placed));
+    }
+
+    /// From the lowest, and only those that occur.
+    pub fn ratings(&self) -> impl DoubleEndedIterator<Item = (Rating, u64)> {
+        (0..=u8::MAX).map(|tenths| (Rating(tenths), self.ratings[usize::from(tenths)])).filter(|it| it.1 > 0)
+    }
+
+    pub fn above_cap(&self) -> u64 {
+        self.above_cap
+    }
+
+    fn grades(&self) -> impl Iterator<Item = (&'static str, u64)> {
+        let count = |grade: Grade| self.ratings().filter(|(er, _)| er.grade() == grade).map(|it| it.1).sum();
+        Grade::ALL.iter().map(move |&grade| (grade.name(), count(grade)))
+    }
+
+    fn techniques(&self) -> impl Iterator<Item = (&'static str, u64)> {
+        Technique::ALL.iter().map(|technique| technique.name()).zip(self.hardest).filter(|it| it.1 > 0)
+    }
+
+    /// The lowest rating that this share of the rated puzzles do not exceed.
+    fn quantile(&self, share: f64) -> Option<Rating> {
+        let mut left = (share * self.ratings.iter().sum::<u64>() as f64).ceil().max(1.0) as u64;
+        let mut reaches = |count| {
+            left = left.saturating_sub(count);
+            left == 0
+        };
+        self.ratings().find(|&(_, count)| reaches(count)).map(|(er, _)| er)
+    }
+}
+
+fn object(counts: impl Iterator<Item = (impl ToString, u64)>) -> Map<String, Value> {
+    counts.map(|(name, count)| (name.to_string(), count.into())).collect()
+}
+
+impl Figures for Tally {
+    fn json(&self) -> Value {
+        json!({
+            "ratings": object(self.ratings()),
+            "grades": object(self.grades()),
+            "hardest_techniques": object(self.techniques()),
+            "above_cap": self.above_cap,
+        })
+    }
+
+    fn facts(&self, _: &Stats) -> Vec<Fact> {
+        let mut facts = Vec::new();
+        if let (Some((highest, at)), [Some(lowest), Some(median), Some(p90)]) =
+            (self.highest.first(), [0.0, 0.5, 0.9].map(|share| self.quantile(share)))
+        {
+            let ratings = format!(
+                "lowest {lowest}, median {median}, p90 {p90}, highest {highest} at {}:{}",
+                at.file, at.line
+            );
+            facts.extend([("ratings", ratings), ("grades", tally(self.grades()))]);
+        }
+        facts.extend(self.techniques().next().map(|_| ("hardest", tally(self.techniques()))));
+        facts.extend(
+            (self.above_cap > 0).then(|| ("capped", format!("{} above the cap", grouped(self.above_cap)))),
+        );
+        facts
+    }
+
+    fn charts(&self, _: &Stats) -> Vec<Chart> {
+        // Nothing lies between the highest real rating and the one for puzzles beyond the scale.
+        let on_scale = || self.ratings().map(|(er, _)| er.tenths()).filter(|&tenths| tenths < 200);
+        let span =
+            on_scale().next().into_iter().zip(on_scale().next_back()).flat_map(|(low, high)| low..=high);
+        let buckets =
+            span.map(|tenths| (Rating(tenths).to_string(), self.ratings[usize::from(tenths)])).collect();
+        vec![
+            Chart::Histogram("Puzzles by rating", buckets),
+            Chart::Counts("Puzzles by grade", self.grades().collect()),
+            Chart::Counts("Puzzles by hardest technique", self.techniques().collect()),
+        ]
+    }
+
+    fn hardest(&self) -> Option<Vec<&Example>> {
+        Some(self.highest.iter().map(|(_, example)| example).collect())
+    }
+
+    fn walkthroughs(&self) -> &[Walkthrough] {
+        &self.walkthroughs
+    }
+}

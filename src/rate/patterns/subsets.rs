@@ -1,0 +1,44 @@
+//! The search behind sets and fish: so many masks that have just so many bits between them.
+
+use crate::rate::units::{Mask, bits, count, mask_of};
+
+/// Shows `visit` each such subset of `size` masks, and their union, until it returns something.
+/// Only masks of two or more bits take part.
+#[inline]
+pub(super) fn locked<T>(
+    masks: &[Mask; 9],
+    size: usize,
+    visit: &mut impl FnMut(Mask, Mask) -> Option<T>,
+) -> Option<T> {
+    let among = mask_of(|at| (2..=size).contains(&count(masks[at])));
+    if count(among) < size {
+        return None;
+    }
+    Subsets { masks, width: size }.extend(among, size, [0, 0], visit)
+}
+
+/// Subsets of `masks` whose union has `width` bits.
+pub(super) struct Subsets<'a> {
+    pub masks: &'a [Mask; 9],
+    pub width: usize,
+}
+
+impl Subsets<'_> {
+    /// Adds `more` masks from `among` to those `chosen`, in ascending order of the subsets' own bit masks.
+    pub fn extend<T>(
+        &self,
+        among: Mask,
+        more: usize,
+        [chosen, union]: [Mask; 2],
+        visit: &mut impl FnMut(Mask, Mask) -> Option<T>,
+    ) -> Option<T> {
+        if more == 0 {
+            return if count(union) == self.width { visit(chosen, union) } else { None };
+        }
+        let fitting = among & mask_of(|at| count(union | self.masks[at]) <= self.width);
+        bits(fitting).skip(more - 1).find_map(|last| {
+            let below = fitting & ((1 << last) - 1);
+            self.extend(below, more - 1, [chosen | 1 << last, union | self.masks[last]], visit)
+        })
+    }
+}
