@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use sha2::{Digest, Sha256};
 use sudomill::jobs::{self, Input, Output, Settings, Summary, Task, Verify};
-use sudomill::{Simd, Solver, Status};
+use sudomill::{Grid, Rater, Simd, Solver, Status};
 
 fn shared(name: &str) -> PathBuf {
     let path = PathBuf::from(std::env::var_os("SUDOMILL_SHARED").unwrap_or("../shared".into())).join(name);
@@ -110,5 +110,24 @@ fn every_sample_file_gives_its_listed_counts() {
         assert_eq!((count(Status::Multiple), count(Status::GaveUp)), (multiple + undecided, 0), "{name}");
         assert_eq!(findings.matches(": duplicate: ").count() as u64, duplicates, "{name}");
         assert!(!findings.contains(": wrong-solution: "), "{name}: {findings}");
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn ratings_agree_with_sudoku_explainer() {
+    let rows = rows("datasets/rated.tsv");
+    // Above 9.0 the reference itself depends on the order of its hash tables.
+    for (lowest, highest, step, least_share) in
+        [(1.0, 8.9, 1, 1.0), (9.0, 10.3, 1, 0.97), (10.4, 11.4, 12, 0.9)]
+    {
+        let band =
+            rows.iter().filter(|row| (lowest..=highest).contains(&row[1].parse().unwrap())).step_by(step);
+        let agrees = |row: &&Vec<String>| {
+            let ours = Rater::new().rate(&row[0].parse::<Grid>().unwrap()).unwrap().to_string();
+            ours.split('/').zip(&row[1..]).all(|(ours, label)| label.is_empty() || ours == label)
+        };
+        let share = band.clone().filter(agrees).count() as f64 / band.count() as f64;
+        assert!(share >= least_share, "{share} from {lowest} to {highest}");
     }
 }

@@ -40,7 +40,7 @@ pub enum Unrated {
 /// use sudomill::{Grid, Rater};
 ///
 /// let puzzle: Grid =
-///     ".3....8.....869....6..43..7..6....73..2.8.6..91....5..3..91..8....724.....5....4.".parse()?;
+///     "89.5....6.......8337..4..5..64..12.......51.9..9.2....5....6...............2.7..8".parse()?;
 /// assert_eq!(Rater::new().rate(&puzzle)?.to_string(), "7.2/1.2/1.2");
 /// assert_eq!(Rater::new().cap("5.0".parse()?).rate(&puzzle)?.er(), None);
 /// # Ok::<(), Box<dyn std::error::Error>>(())

@@ -71,7 +71,11 @@ fn no_step_is_wrong_and_the_steps_end_in_the_solution() {
         }
         assert_eq!(cells, solution, "{puzzle}");
     }
-    assert_eq!(Vec::from_iter(used), Technique::ALL);
+    // Wherever direct claiming applies, direct pointing or a hidden single does too.
+    assert_eq!(
+        Vec::from_iter(Technique::ALL.iter().filter(|it| !used.contains(it))),
+        [&Technique::DirectClaiming]
+    );
 }
 
 #[test]

@@ -14,7 +14,7 @@ pub(super) fn write(f: &mut Formatter<'_>, chain: &Chain) -> fmt::Result {
     match chain.form {
         Form::Cycle => {
             write_proof(f, &chain.links, &[])?;
-            f.write_str(" The cycle also runs backwards, so either all its = nodes or all its - nodes hold their digits.")
+            f.write_str(" The cycle also runs backwards, so either all its = nodes are true or all its - nodes, and whatever sees one of each is false.")
         }
         Form::Refutation => {
             write_proof(f, &chain.links, &[])?;
