@@ -83,6 +83,11 @@ impl Group {
     }
 
     #[inline]
+    pub(super) fn at(index: usize) -> Group {
+        Group(index as u16)
+    }
+
+    #[inline]
     pub(super) const fn of_cell(cell: usize) -> Group {
         Group(cell as u16)
     }

@@ -79,12 +79,13 @@ pub(super) struct Ladder {
     changes: [Changes; RUNGS.len()],
     /// The rungs beyond these have not been tried yet.
     reached: usize,
-    chains: Chains,
+    /// Most puzzles never need it, and it is large.
+    chains: Option<Box<Chains>>,
 }
 
 impl Default for Ladder {
     fn default() -> Self {
-        Ladder { seen: [0; _], changes: [Changes::default(); _], reached: 0, chains: Chains::default() }
+        Ladder { seen: [0; _], changes: [Changes::default(); _], reached: 0, chains: None }
     }
 }
 
@@ -92,7 +93,7 @@ impl Ladder {
     /// Must come before a new puzzle.
     pub fn forget_puzzle(&mut self) {
         self.reached = 0;
-        self.chains.forget_puzzle();
+        self.chains.iter_mut().for_each(|chains| chains.forget_puzzle());
     }
 
     /// The step that the scale takes on a board that is not full, unless that is above the `range`.
@@ -127,9 +128,13 @@ impl Ladder {
             let step = match rung {
                 Rung::Pattern(find) => find(board, changes),
                 Rung::Exclusion(size) => exclusion::find(board, changes, size, means.solution),
-                Rung::SimpleChains if !self.chains.catch_up(board) => return Err(Halt::GaveUp),
-                Rung::SimpleChains => self.chains.find(board, None, changes.digits, means),
-                Rung::Forcing(rules) => self.chains.find(board, Some(rules), changes.digits, means),
+                Rung::SimpleChains => {
+                    let chains = self.chains.get_or_insert_default();
+                    chains.catch_up(board).then(|| chains.find_simple(board, means)).ok_or(Halt::GaveUp)?
+                }
+                Rung::Forcing(rules) => {
+                    self.chains.get_or_insert_default().find_forcing(board, rules, changes.digits, means)
+                }
             };
             if matches!(rung, Rung::Forcing(_)) && means.cancel.is_cancelled() {
                 return Err(Halt::GaveUp);

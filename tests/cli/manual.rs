@@ -2,7 +2,8 @@
 
 use crate::support::Folder;
 
-const COMMANDS: &str = "solve verify count convert canon dedupe score augment generate bench completions man";
+const COMMANDS: &str =
+    "solve verify count rate explain convert canon dedupe score augment generate bench completions man";
 
 #[test]
 fn every_command_has_an_example_a_completion_and_a_place_in_the_manuals() {

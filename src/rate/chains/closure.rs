@@ -14,7 +14,7 @@ pub(super) struct Closure {
     /// Whether a group has been down to two candidates, which makes it a strong link.
     is_link: [bool; GROUPS],
     /// The candidates in strong links.
-    pub linked: Ids,
+    linked: Ids,
     /// Those that exclude themselves.
     pub failing: Ids,
 }
@@ -27,11 +27,12 @@ impl Default for Closure {
 }
 
 impl Closure {
-    /// Knows no strong link yet.
-    pub fn new(graph: &Graph) -> Box<Closure> {
-        let mut closure = Box::<Closure>::default();
-        graph.ids().for_each(|id| closure.excluded[id] = *graph.rival_set(id));
-        closure
+    /// Forgets all strong links.
+    pub fn reset(&mut self, graph: &Graph) {
+        graph.ids().for_each(|id| self.excluded[id] = *graph.rival_set(id));
+        self.is_link = [false; _];
+        self.linked = Ids::default();
+        self.failing = Ids::default();
     }
 
     pub fn copy_from(&mut self, other: &Closure, graph: &Graph) {
@@ -77,7 +78,7 @@ impl Closure {
     /// A cycle's on nodes are all true or all false, and its off nodes the opposite. What it removes is a rival
     /// of both sides, and so excludes itself.
     pub fn on_cycles(&self, graph: &Graph, board: &Board) -> Ids {
-        let partners = |id| graph.partners(id, board).flatten().map(|(partner, _)| partner);
+        let partners = |id| graph.partners(id, board, 0..4).map(|(partner, _)| partner);
         let rivals = |ids: Ids| ids.iter().fold(Ids::default(), |all, id| all | *graph.rival_set(id));
         let (mut found, mut seen) = (Ids::default(), Ids::default());
         for id in self.linked.iter() {

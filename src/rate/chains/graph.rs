@@ -1,8 +1,10 @@
 //! A board's candidates, numbered, and which of them exclude each other. It also serves any later board.
 
+use std::ops::Range;
+
 use super::ids::{ById, Id, Ids, MOST_CANDIDATES};
 use crate::rate::board::{Board, Candidate, GROUPS, Group};
-use crate::rate::units::{Mask, bits, first};
+use crate::rate::units::{Mask, bits, cells_in, count, first, homes};
 
 pub(super) struct Graph {
     vertices: Vec<Vertex>,
@@ -19,35 +21,52 @@ struct Vertex {
     rivals: [u16; 3],
 }
 
+impl Default for Graph {
+    fn default() -> Self {
+        Graph {
+            vertices: Vec::new(),
+            members: [[Id::default(); 9]; _],
+            rivals: Vec::new(),
+            rival_sets: Box::default(),
+        }
+    }
+}
+
 impl Graph {
-    /// `None` if the board has more than [`MOST_CANDIDATES`].
-    pub fn new(board: &Board) -> Option<Graph> {
-        let vertex = |candidate: Candidate| Vertex { candidate, groups: candidate.groups(), rivals: [0; 3] };
-        let mut vertices: Vec<Vertex> = board.candidates(0..81, !0).map(vertex).collect();
+    /// Numbers a board's candidates. Returns `false` if there are more than [`MOST_CANDIDATES`].
+    pub fn rebuild(&mut self, board: &Board) -> bool {
+        let Graph { vertices, members, rivals, rival_sets } = self;
+        vertices.clear();
+        rivals.clear();
+        for candidate in board.candidates(cells_in(board.empty_cells()), !0) {
+            let groups = candidate.groups();
+            groups
+                .iter()
+                .for_each(|&(group, bit)| members[group.index()][first(bit)] = Id(vertices.len() as u16));
+            vertices.push(Vertex { candidate, groups, rivals: [0; 3] });
+        }
         if vertices.len() > MOST_CANDIDATES {
-            return None;
+            return false;
         }
-        let mut members = [[Id::default(); 9]; GROUPS];
-        for (vertex, id) in vertices.iter().zip(0..) {
-            vertex.groups.iter().for_each(|&(group, bit)| members[group.index()][first(bit)] = Id(id));
-        }
-        let (mut rivals, mut rival_sets) =
-            (Vec::with_capacity(12 * vertices.len()), Box::<ById<Ids>>::default());
         for (vertex, id) in vertices.iter_mut().zip(0..) {
-            let [cell, in_box, row, column] = vertex.groups;
-            let beyond_box = |(line, _): (Group, Mask)| match (line.unit(), in_box.0.unit()) {
-                (Some(unit), Some(own_box)) => (line, unit.overlap(own_box)),
-                _ => unreachable!("only the first group is a cell's"),
-            };
-            let start = rivals.len();
-            for (group, skipped) in [cell, in_box, beyond_box(row), beyond_box(column)] {
-                rivals.extend(bits(board.mask(group) & !skipped).map(|at| members[group.index()][at]));
+            let [(own_box, _), (row, _), (column, _)] = *homes(vertex.candidate.at());
+            let skipped =
+                [vertex.groups[0].1, vertex.groups[1].1, row.overlap(own_box), column.overlap(own_box)];
+            let masks: [Mask; 4] = std::array::from_fn(|at| board.mask(vertex.groups[at].0) & !skipped[at]);
+            // One loop over all four masks mispredicts once.
+            let mut all = masks.iter().rev().fold(0u64, |all, &mask| all << 16 | u64::from(mask));
+            let (start, mut set) = (rivals.len(), Ids::default());
+            while all != 0 {
+                let at = all.trailing_zeros() as usize;
+                let rival = members[vertex.groups[at / 16].0.index()][at % 16];
+                rivals.push(rival);
+                set.insert(rival);
+                all &= all - 1;
             }
-            let in_cell = bits(board.mask(cell.0) & !cell.1).count();
-            vertex.rivals = [start, start + in_cell, rivals.len()].map(|at| at as u16);
-            rivals[start..].iter().for_each(|&rival| rival_sets[Id(id)].insert(rival));
+            vertex.rivals = [start, start + count(masks[0]), rivals.len()].map(|at| at as u16);
+            rival_sets[Id(id)] = set;
         }
-        Some(Graph { vertices, members, rivals, rival_sets })
+        true
     }
 
     pub fn len(&self) -> usize {
@@ -106,12 +125,19 @@ impl Graph {
         &self.rival_sets[id]
     }
 
-    /// For each of its groups, the one other candidate that the board has there, if there is just one.
+    /// The candidates that the board has alone beside it, in some of its four groups.
     #[inline]
-    pub fn partners(&self, id: Id, board: &Board) -> impl Iterator<Item = Option<(Id, Group)>> {
-        self.groups(id).iter().map(move |&(group, bit)| {
-            let rest = board.mask(group) & !bit;
-            rest.is_power_of_two().then(|| (self.member(group, first(rest)), group))
-        })
+    pub fn partners<'a>(
+        &'a self,
+        id: Id,
+        board: &Board,
+        kinds: Range<usize>,
+    ) -> impl Iterator<Item = (Id, Group)> + use<'a> {
+        let groups = self.groups(id);
+        let rests = groups.map(|(group, bit)| board.mask(group) & !bit);
+        let alone = (0..4).fold(0, |alone, at| alone | Mask::from(rests[at].is_power_of_two()) << at);
+        let wanted = (1 << kinds.end) - (1 << kinds.start);
+        bits(alone & wanted)
+            .map(move |at| (self.member(groups[at % 4].0, first(rests[at % 4])), groups[at % 4].0))
     }
 }

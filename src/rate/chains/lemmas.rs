@@ -9,8 +9,9 @@ use super::chain::{Cause, Chain, Form, Found, Lemma};
 use super::closure::Closure;
 use super::forcing::Forcing;
 use super::ids::Ids;
+use super::simple::Simple;
 use super::trail::Entry;
-use super::{Position, Rules, Want, simple};
+use super::{Position, Rules, Want};
 use crate::rate::board::{Board, Candidate, Group};
 use crate::rate::changes::Changes;
 use crate::rate::patterns::{Offer, fish, intersections, sets};
@@ -47,6 +48,7 @@ pub(super) struct Lemmas {
     /// That of the working copy, once this propagation has needed it.
     closure: Box<Closure>,
     has_closure: bool,
+    simple: Simple,
     inner: Option<Box<Forcing>>,
 }
 
@@ -79,7 +81,8 @@ impl Lemmas {
             let inner =
                 Position { board, live, closure: &self.closure, solution: None, is_spread: false, ..*outer };
             let found = match rules {
-                None => simple::search(&inner, Want::Each),
+                None if outer.takes_shortcuts => self.simple.each(inner.view(), &self.closure),
+                None => self.simple.without_shortcuts(inner.view(), Want::Each),
                 Some(rules) => self.inner.get_or_insert_default().search(&inner, rules, !0, Want::Each),
             };
             lemmas = best_first(found, outer, board);

@@ -17,7 +17,8 @@ pub(super) use self::chain::{Cause, Chain, Form, Link};
 use self::closure::Closure;
 use self::forcing::Forcing;
 use self::graph::Graph;
-use self::ids::Ids;
+use self::ids::{Ids, MOST_CANDIDATES};
+use self::simple::Simple;
 use super::board::Board;
 use super::scale::{Rating, Technique};
 use super::step::Step;
@@ -90,58 +91,87 @@ struct Position<'a> {
     cancel: &'a Cancel,
 }
 
-/// What the chain searches keep from step to step.
+impl<'a> Position<'a> {
+    fn view(&self) -> View<'a> {
+        View { graph: self.graph, board: self.board, live: self.live }
+    }
+}
+
+/// As much of a position as simple chains need.
+#[derive(Clone, Copy)]
+struct View<'a> {
+    graph: &'a Graph,
+    board: &'a Board,
+    live: Ids,
+}
+
+/// What the chain searches keep from step to step, and their buffers.
 #[derive(Default)]
 pub(super) struct Chains {
-    /// Those of the current puzzle.
-    links: Option<(Graph, Box<Closure>)>,
+    graph: Graph,
     live: Ids,
+    closure: Box<Closure>,
+    /// Whether those are of the current puzzle.
+    has_graph: bool,
+    has_closure: bool,
+    simple: Simple,
     forcing: Option<Forcing>,
 }
 
 impl Chains {
-    /// Must come before a new puzzle. The buffers stay.
+    /// Must come before a new puzzle.
     pub fn forget_puzzle(&mut self) {
-        self.links = None;
+        self.has_graph = false;
     }
 
     /// Must come before the searches on a new board. Returns `false` if that has too many candidates.
     pub fn catch_up(&mut self, board: &Board) -> bool {
-        // Candidates that are gone still take up time, so now and then the rest are numbered afresh.
-        self.links.take_if(|(graph, _)| {
-            self.live = graph.left_on(board);
-            4 * self.live.len() < 3 * graph.len()
-        });
-        if self.links.is_none() {
-            let Some(graph) = Graph::new(board) else { return false };
-            self.live = graph.ids().collect();
-            let closure = Closure::new(&graph);
-            self.links = Some((graph, closure));
+        if self.has_graph {
+            self.live = self.graph.left_on(board);
         }
-        self.links.iter_mut().for_each(|(graph, closure)| closure.update(graph, board, &self.live));
-        true
+        // Candidates that are gone still take up time, so now and then the rest are numbered afresh.
+        if !self.has_graph || 3 * self.live.len() < 2 * self.graph.len() {
+            self.has_graph = self.graph.rebuild(board);
+            self.has_closure = false;
+            self.live = self.graph.ids().take(MOST_CANDIDATES).collect();
+        }
+        self.has_graph
     }
 
-    /// The best instance under some `rules`, or else the best cycle or simple chain.
-    /// Nishio only looks at these `digits`.
-    pub fn find(
+    /// The best cycle or simple chain.
+    pub fn find_simple(&mut self, board: &Board, means: Means<'_>) -> Option<Step> {
+        let view = View { graph: &self.graph, board, live: self.live };
+        let mut found = match means.solution {
+            Some(solution) => self.simple.best(view, solution),
+            None => self.simple.without_shortcuts(view, Want::Best),
+        };
+        found.pop().map(|found| found.step)
+    }
+
+    /// The best instance under some `rules`. Nishio only looks at these `digits`.
+    pub fn find_forcing(
         &mut self,
         board: &Board,
-        rules: Option<Rules>,
+        rules: Rules,
         digits: Mask,
         means: Means<'_>,
     ) -> Option<Step> {
-        let ((graph, closure), Means { solution, is_spread, cancel }) = (self.links.as_ref()?, means);
+        let (
+            Chains { graph, live, closure, has_closure, forcing, .. },
+            Means { solution, is_spread, cancel },
+        ) = (self, means);
+        if !std::mem::replace(has_closure, true) {
+            closure.reset(graph);
+        }
+        closure.update(graph, board, live);
         let takes_shortcuts = solution.is_some();
         let position =
-            Position { graph, board, live: self.live, closure, takes_shortcuts, solution, is_spread, cancel };
-        let mut found = match rules {
-            None => simple::search(&position, Want::Best),
-            Some(rules) => {
-                let digits = if rules.has_cell_links { !0 } else { digits };
-                self.forcing.get_or_insert_default().search(&position, rules, digits, Want::Best)
-            }
-        };
-        found.pop().map(|found| found.step)
+            Position { graph, board, live: *live, closure, takes_shortcuts, solution, is_spread, cancel };
+        let digits = if rules.has_cell_links { !0 } else { digits };
+        forcing
+            .get_or_insert_default()
+            .search(&position, rules, digits, Want::Best)
+            .pop()
+            .map(|found| found.step)
     }
 }

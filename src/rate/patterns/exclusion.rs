@@ -8,7 +8,7 @@ use crate::rate::board::{Board, Candidate};
 use crate::rate::changes::Changes;
 use crate::rate::scale::{Rating, Technique};
 use crate::rate::step::{Pattern, Step};
-use crate::rate::units::{Cells, Mask, bits, cells_in, in_peer_order, peers};
+use crate::rate::units::{Cells, Mask, bits, cells_in, first, in_peer_order, peers};
 
 /// The `solution`, if it is given, only saves time.
 pub(in crate::rate) fn find(
@@ -18,6 +18,9 @@ pub(in crate::rate) fn find(
     solution: Option<&[u8; 81]>,
 ) -> Option<Step> {
     let small = (2..=size).fold(0, |cells, size| cells | board.cells_of_size(size));
+    if size == 2 && solution.is_some_and(|solution| !may_have_pair(board, small, solution)) {
+        return None;
+    }
     let search = Search { board, changed: changes.cells, small, solution };
     let empty = board.empty_cells();
     cells_in(empty).find_map(|second| {
@@ -26,6 +29,22 @@ pub(in crate::rate) fn find(
             2 => search.test([first, second]),
             _ => search.with_third(first, second),
         })
+    })
+}
+
+/// Whether some false candidate leaves another cell nothing, by itself and through its `bivalue` peers.
+fn may_have_pair(board: &Board, bivalue: Cells, solution: &[u8; 81]) -> bool {
+    let holders: [Cells; 9] = std::array::from_fn(|digit| board.cells_with(digit));
+    let empty = board.empty_cells();
+    let leaves_nothing = |cell: usize, digit: usize| {
+        let (excluders, mut left) = (bivalue & holders[digit] & peers(cell), holders);
+        left[digit] &= !peers(cell);
+        cells_in(excluders)
+            .for_each(|excluder| left[first(board.digits(excluder) & !(1 << digit))] &= !peers(excluder));
+        left.into_iter().fold(empty, |emptied, left| emptied & !left) != 0
+    };
+    cells_in(empty).any(|cell| {
+        bits(board.digits(cell) & !(1 << (solution[cell] - 1))).any(|digit| leaves_nothing(cell, digit))
     })
 }
 

@@ -5,7 +5,7 @@ use crate::rate::board::{Board, Candidate};
 use crate::rate::changes::Changes;
 use crate::rate::scale::{Rating, Technique};
 use crate::rate::step::{Pattern, Step};
-use crate::rate::units::{Kind, Mask, Unit, bits, first};
+use crate::rate::units::{ALL_NINE, Kind, Mask, Unit, first, homes, table};
 
 /// The kinds of the source and of the crossing unit.
 const KINDS: [[Kind; 2]; 4] =
@@ -50,13 +50,19 @@ fn each(
     changes: &Changes,
     mut visit: impl FnMut(Unit, Unit, usize) -> Option<Step>,
 ) -> Option<Step> {
+    let digits = u32::from(changes.digits) * (1 | 1 << 9 | 1 << 18);
     for [source_kind, crossing_kind] in KINDS {
         for source in changes.units_of(source_kind) {
-            for crossing in source.crossing(crossing_kind) {
-                let (inside, outside) = (source.overlap(crossing), !crossing.overlap(source));
-                let digits = locked_digits(board.places(source), inside, board.places(crossing), outside);
-                if let Some(step) =
-                    bits(digits & changes.digits).find_map(|digit| visit(source, crossing, digit))
+            // A box's columns are every third position. All other crossings take three in a row.
+            let table = &CONFINED[usize::from(crossing_kind == Kind::Column)];
+            let confined = |(digit, &places): (usize, &Mask)| table[usize::from(places & ALL_NINE)] << digit;
+            let mut found = board.places(source).iter().enumerate().map(confined).sum::<u32>() & digits;
+            while found != 0 {
+                let at = found.trailing_zeros() as usize;
+                let (crossing, digit) = (homes(source.cell(at / 9 * 4))[crossing_kind as usize].0, at % 9);
+                found &= found - 1;
+                if board.places(crossing)[digit] & !crossing.overlap(source) != 0
+                    && let Some(step) = visit(source, crossing, digit)
                 {
                     return Some(step);
                 }
@@ -66,14 +72,12 @@ fn each(
     None
 }
 
-/// Those with several places in the `source`, all `inside`, and a place `outside` in the `crossing` unit.
-#[inline]
-fn locked_digits(source: &[Mask; 9], inside: Mask, crossing: &[Mask; 9], outside: Mask) -> Mask {
-    crate::rate::units::mask_of(|digit| {
-        let places = source[digit];
-        (places & !inside == 0) & (places & places.wrapping_sub(1) != 0) & (crossing[digit] & outside != 0)
-    })
-}
+/// For several places that all lie in the first, second or third of a unit's crossings: bit 0, 9 or 18.
+static CONFINED: [[u32; 512]; 2] = table!(is_strided in 2 => table!(places in 512 => {
+    let (first, shift) = if is_strided == 1 { (0o111, 1) } else { (0o007, 3) };
+    let is_in = [places & !first == 0, places & !(first << shift) == 0, places & !(first << (2 * shift)) == 0];
+    if places.count_ones() < 2 { 0 } else { is_in[0] as u32 | (is_in[1] as u32) << 9 | (is_in[2] as u32) << 18 }
+}));
 
 fn pattern(board: &Board, source: Unit, crossing: Unit, digit: usize, single_in: Option<Unit>) -> Pattern {
     Pattern::Intersection { digit, source, places: board.places(source)[digit], crossing, single_in }

@@ -11,18 +11,48 @@ use crate::rate::units::{
 
 /// The instance with the lowest rating, and among those the lowest type.
 pub(in crate::rate) fn find(board: &Board) -> Option<Step> {
-    let mut search = Search { board, digits: 0, path: Vec::new(), best: None };
+    // Mostly there is none. That is quicker to see, since no loop need be tried from a second start.
+    search(board, true)?;
+    search(board, false)
+}
+
+fn search(board: &Board, is_probe: bool) -> Option<Step> {
+    let mut search = Search { board, is_probe, digits: 0, core: 0, path: Vec::new(), best: None };
+    let mut holders: [Cells; 9] = std::array::from_fn(|digit| board.cells_with(digit));
     for start in cells_in(board.cells_of_size(2)) {
         search.digits = board.digits(start);
-        search.extend(start, None, Walk::default());
+        search.core = core(bits(search.digits).fold(!0, |both, digit| both & holders[digit]), start);
+        if search.core != 0 {
+            search.extend(start, None, Walk::default());
+        }
+        holders[first(search.digits)] &= !(Cells::from(is_probe) << start);
     }
     search.best.map(|(_, step)| step)
 }
 
+/// Those of some cells that can be on a loop with `start`: each needs another in its box, its row and its column.
+fn core(mut cells: Cells, start: usize) -> Cells {
+    let has_company =
+        |cell: usize, cells: Cells| homes(cell).iter().all(|(unit, _)| unit.all_cells() & cells != 1 << cell);
+    while has_company(start, cells) {
+        let lonely =
+            cells_in(cells).fold(0, |lonely, cell| lonely | Cells::from(!has_company(cell, cells)) << cell);
+        if lonely == 0 {
+            return cells;
+        }
+        cells &= !lonely;
+    }
+    0
+}
+
 struct Search<'a> {
     board: &'a Board,
+    /// A probe may also find loops that the scale misses.
+    is_probe: bool,
     /// The two that could trade places.
     digits: Mask,
+    /// The cells that are worth a visit.
+    core: Cells,
     path: Vec<usize>,
     /// With its type.
     best: Option<(u8, Step)>,
@@ -47,6 +77,7 @@ impl Search<'_> {
         }
         *alike |= units;
         self.path.push(cell);
+        let of_path = walk.extras;
         for &(unit, bit) in homes(cell).iter().filter(|(unit, _)| Some(*unit) != came_by) {
             let places = bits(self.digits).fold(!bit, |both, digit| both & self.board.places(unit)[digit]);
             for next in unit.cells(places) {
@@ -54,8 +85,9 @@ impl Search<'_> {
                     self.resolve(walk.roofs);
                 } else if !self.path.contains(&next) {
                     let extras = self.board.digits(next) & !self.digits;
-                    walk.extras |= extras;
-                    if extras == 0 || count(walk.extras) == 1 || walk.roofs.count_ones() < 2 {
+                    walk.extras = extras | if self.is_probe { of_path } else { walk.extras };
+                    let may_enter = extras == 0 || count(walk.extras) == 1 || walk.roofs.count_ones() < 2;
+                    if may_enter && self.core >> next & 1 == 1 {
                         let roofs = walk.roofs | Cells::from(extras != 0) << next;
                         self.extend(next, Some(unit), Walk { roofs, ..walk });
                     }

@@ -35,10 +35,18 @@ impl Subsets<'_> {
         if more == 0 {
             return if count(union) == self.width { visit(chosen, union) } else { None };
         }
-        let fitting = among & mask_of(|at| count(union | self.masks[at]) <= self.width);
-        bits(fitting).skip(more - 1).find_map(|last| {
-            let below = fitting & ((1 << last) - 1);
-            self.extend(below, more - 1, [chosen | 1 << last, union | self.masks[last]], visit)
-        })
+        let mut below = 0;
+        for last in bits(among) {
+            let union = union | self.masks[last];
+            if count(union) <= self.width {
+                if count(below) + 1 >= more
+                    && let Some(found) = self.extend(below, more - 1, [chosen | 1 << last, union], visit)
+                {
+                    return Some(found);
+                }
+                below |= 1 << last;
+            }
+        }
+        None
     }
 }

@@ -37,12 +37,20 @@ pub(crate) struct Singles {
 pub(super) fn find<V: Vector>(puzzles: &Puzzles) -> Vec<Singles> {
     let (mut packed, mut planes) = (zeroed_box::<Packed<V>>(), zeroed_box::<Planes<V>>());
     let (mut filling, mut found) = (zeroed_box::<Filling<V>>(), Vec::with_capacity(puzzles.len()));
-    for group in puzzles.cells().as_chunks().0.chunks(V::LANES) {
-        enabled!(V, {
-            boards::load(group, &mut packed, &mut planes);
-            filling.start(&mut planes);
-            filling.run(group.len(), &mut found);
-        });
+    let mut start = |group: &[[u8; 81]], filling: &mut Filling<V>| {
+        enabled!(V, boards::load(group, &mut packed, &mut planes));
+        enabled!(V, filling.start(&mut planes));
+    };
+    let all = puzzles.cells().as_chunks().0;
+    for group in all.chunks(V::LANES) {
+        start(group, &mut filling);
+        enabled!(V, filling.without_lines(group.len(), &mut found));
+    }
+    // A group takes as long as its slowest lane, so the few that go on get groups of their own.
+    let harder = Vec::from_iter((0..found.len()).filter(|&index| found[index].hardest == Single::InLine));
+    for group in harder.chunks(V::LANES) {
+        start(&Vec::from_iter(group.iter().map(|&index| all[index])), &mut filling);
+        enabled!(V, filling.with_lines(group, &mut found));
     }
     found
 }
@@ -92,7 +100,7 @@ impl<V: Vector> Filling<V> {
 
     /// Appends a result for each of the first so many lanes.
     #[inline(always)]
-    fn run(&mut self, lanes: usize, found: &mut Vec<Singles>) {
+    fn without_lines(&mut self, lanes: usize, found: &mut Vec<Singles>) {
         let (used, mut free) = (first_lanes::<V>(lanes), self.free);
         let has_last_cell = enabled!(V, strike_last_cells(&mut free));
         while !is_empty(used & enabled!(V, strike_last_cells(&mut free))) {}
@@ -101,9 +109,7 @@ impl<V: Vector> Filling<V> {
         let has_box_single = enabled!(V, self.in_boxes());
         self.exhaust(used, true);
         let needs_lines = any_of(&self.free);
-        self.exhaust(used & needs_lines, false);
 
-        let start = found.len();
         let [has_last_cell, has_box_single] = [to_bytes(has_last_cell), to_bytes(has_box_single)];
         let [needs_boxes, needs_lines] = [to_bytes(needs_boxes), to_bytes(needs_lines)];
         found.extend((0..lanes).map(|lane| Singles {
@@ -116,10 +122,17 @@ impl<V: Vector> Filling<V> {
                 [usize::from(needs_boxes[lane] + needs_lines[lane])],
             empty: 0,
         }));
+    }
+
+    /// Notes the cells that stay empty, for the puzzles with these indices.
+    #[inline(always)]
+    fn with_lines(&mut self, indices: &[usize], found: &mut [Singles]) {
+        let used = first_lanes::<V>(indices.len());
+        self.exhaust(used, false);
         let stuck = used & any_of(&self.free);
         for_each_lane!(lane in stuck => {
             let bit = |(cell, free)| u128::from(contains(free, lane)) << cell;
-            found[start + lane].empty = self.free.iter().enumerate().map(bit).sum();
+            found[indices[lane]].empty = self.free.iter().enumerate().map(bit).sum();
         });
     }
 

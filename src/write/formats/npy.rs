@@ -16,7 +16,8 @@ pub(super) fn open(header: &Header, mut sink: Sink) -> Result<Halves<'static>> {
         None | Some((_, Type::Board)) => false,
         Some((_, Type::Number)) if matches!(header.content, Content::Each(_)) => true,
         Some(_) => {
-            return Err(sink.unwritable("an array holds boards or counts, and these results are neither"));
+            return Err(sink
+                .unwritable("an array holds boards or numbers of solutions, and these results are neither"));
         }
     };
     sink.reserve_header(HEADER_LENGTH)?;
