@@ -111,8 +111,12 @@ pub fn data_files(inputs: &[Input]) -> Result<Vec<std::path::PathBuf>> {
 /// output's columns. It reads each file once at most.
 pub fn plan_shards(task: &Task, settings: &Settings, count: u32) -> Result<Vec<Shard>> {
     // Findings have columns of their own.
-    let carries_fields = !matches!(task, Task::Verify(_))
-        && Destination::may_carry_fields(&settings.output, Content::Each(&[]), settings.format);
+    let content = match task {
+        Task::Verify(_) => Content::Alone(&[]),
+        Task::Filter(_) | Task::Split(_) => Content::Records,
+        _ => Content::Each(&[]),
+    };
+    let carries_fields = Destination::may_carry_fields(&settings.output, content, settings.format);
     let options = ReadOptions { carries_fields, ..settings.read.clone() };
     Reader::new(&settings.inputs, &options, &settings.solver.cancel)?.plan_shards(count)
 }

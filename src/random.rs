@@ -9,6 +9,13 @@ impl Random {
         Random(Random(Random(seed).next() ^ sequence).next())
     }
 
+    /// The sequence that a board stands for, wherever it comes up.
+    pub fn of_board(seed: u64, cells: &[u8]) -> Random {
+        cells.chunks(8).fold(Random::new(seed, cells.len() as u64), |mut random, cells| {
+            Random(random.next() ^ cells.iter().fold(0, |word, &cell| word << 8 | u64::from(cell)))
+        })
+    }
+
     pub fn next(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
         let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);

@@ -15,6 +15,7 @@
 //! # Ok::<(), sudomill::jobs::Error>(())
 //! ```
 
+mod answers;
 mod contender;
 mod machine;
 mod peer;
@@ -78,6 +79,8 @@ pub struct Plan {
     /// Shell commands of other solvers. `{input}` stands for a file of puzzles, one to a line;
     /// without it they come on standard input.
     pub against: Vec<String>,
+    /// Short names for those, in their order. One without a name goes by its command.
+    pub names: Vec<String>,
     /// How many times each measurement is taken, after a warm-up.
     pub repeats: usize,
     /// How long one of them should last.
@@ -104,6 +107,7 @@ impl Default for Plan {
             solver: Solver::new(),
             latency: false,
             against: Vec::new(),
+            names: Vec::new(),
             repeats: 5,
             lap: Duration::from_millis(100),
             puzzles: None,
@@ -140,11 +144,15 @@ impl Plan {
         if setups.is_empty() || self.repeats == 0 || self.puzzles == Some(0) {
             return Err(Error::usage("there is nothing to measure"));
         }
+        if self.names.len() > self.against.len() {
+            return Err(Error::usage("there are more names than other solvers"));
+        }
         Ok(setups)
     }
 }
 
 /// Measures all that the plan asks for. It fails if any of our answers is wrong.
+/// A peer's wrong or missing answer makes the results unclean.
 pub fn run(plan: &Plan, observer: &mut dyn Observer) -> Result<Results, Error> {
     let setups = plan.setups()?;
     let baseline = plan.baseline.as_deref().map(Results::read).transpose()?;
@@ -160,8 +168,8 @@ pub fn run(plan: &Plan, observer: &mut dyn Observer) -> Result<Results, Error> {
             contenders.push(Contender::warm_up(setup, &workload, plan)?);
         }
         let mut races: Vec<Race<'_>> = Vec::new();
-        for command in &plan.against {
-            races.push(Race::warm_up(command, &setups[0], &workload, plan)?);
+        for nth in 0..plan.against.len() {
+            races.push(Race::warm_up(nth, &setups[0], &workload, plan)?);
         }
         // Taking turns spreads any drift of the machine over all alike.
         for repeat in 0..plan.repeats {

@@ -1,18 +1,17 @@
 //! Racing another solver's program on the same file.
 
-use std::collections::HashSet;
 use std::fs::File;
 use std::process::{Command, Output, Stdio};
 use std::time::Instant;
 
 use super::Plan;
+use super::answers::{Key, Verdict};
 use super::contender::Setup;
 use super::results::{PeerRow, Samples};
 use super::workload::Workload;
 use crate::error::{Error, Result};
 use crate::escape::{decode, printable};
-use crate::grid::{Notation, Puzzles};
-use crate::solver::Answers;
+use crate::grid::Puzzles;
 use crate::write::TemporaryFile;
 
 /// A peer's laps are so many times as long as ours, and as its start, so that this counts for little.
@@ -24,43 +23,66 @@ pub(super) struct Race<'a> {
     setup: &'a Setup,
     workload: &'a Workload,
     file: TemporaryFile,
+    key: Key,
+    /// On the latest lap.
+    verdict: Option<Verdict>,
     pub row: PeerRow,
 }
 
 impl<'a> Race<'a> {
-    /// Sizes the laps by the peer's speed, and looks for the right answers in its output.
-    pub fn warm_up(command: &'a str, setup: &'a Setup, workload: &'a Workload, plan: &Plan) -> Result<Self> {
-        let time = |count| Ok(run(command, &workload.file(count)?, Stdio::null())?.0);
+    /// Sizes the laps by the peer's speed.
+    pub fn warm_up(nth: usize, setup: &'a Setup, workload: &'a Workload, plan: &'a Plan) -> Result<Self> {
+        let command = &plan.against[nth];
+        let time = |count| Ok(run(command, &workload.file(count)?)?.0);
         // The first run may have to load the program from the disk.
         let start_up_seconds = f64::min(time(1)?, time(1)?);
         let seconds = (LAP_FACTOR * plan.lap.as_secs_f64()).max(START_UP_FACTOR * start_up_seconds);
-        let puzzles = workload.calibrate(plan, seconds, time)?;
-        let file = workload.file(puzzles)?;
-        let (_, output) = run(command, &file, Stdio::piped())?;
+        let count = workload.calibrate(plan, seconds, time)?;
         let row = PeerRow {
             set: workload.name.clone(),
             command: printable(command),
+            name: plan.names.get(nth).map(|name| printable(name)),
             ours: setup.label(),
-            puzzles,
-            answers_missing: answers_missing(&output.stdout, setup, workload, puzzles),
+            puzzles: count,
+            answers_missing: 0,
+            answers_wrong: 0,
+            is_checked: Some(true),
             start_up_seconds,
             their_job: Samples::default(),
             our_job: Samples::default(),
             speed_ratio: None,
         };
+        let (file, all) = (workload.file(count)?, workload.puzzles(count));
+        let mut puzzles = Puzzles::new(all.shape());
+        puzzles.extend(&all, 0..count);
+        drop(all);
         setup.time_job(workload, &file)?;
-        Ok(Race { command, setup, workload, file, row })
+        Ok(Race { command, setup, workload, file, key: Key::new(puzzles, &plan.solver), verdict: None, row })
     }
 
+    /// Every lap's answers are checked, after its time is taken.
     pub fn lap(&mut self) -> Result<()> {
-        self.row.their_job.seconds.push(run(self.command, &self.file, Stdio::null())?.0);
+        if self.verdict.is_some_and(|verdict| verdict.has_failed()) {
+            return Ok(());
+        }
+        let (seconds, output) = run(self.command, &self.file)?;
+        self.row.their_job.seconds.push(seconds);
         self.row.our_job.seconds.push(self.setup.time_job(self.workload, &self.file)?);
+        let mut verdict = self.key.check(&output.stdout);
+        // A peer that answers in one lap must do so in all.
+        if let Some(earlier) = self.verdict.filter(|earlier| earlier.has_answers != verdict.has_answers) {
+            verdict = Verdict { has_answers: true, missing: verdict.missing.max(earlier.missing), ..verdict };
+        }
+        self.row.is_checked = Some(verdict.has_answers);
+        self.row.answers_missing = verdict.missing;
+        self.row.answers_wrong = verdict.wrong;
+        self.verdict = Some(verdict);
         Ok(())
     }
 }
 
 /// Runs the command in the shell, and returns the seconds that it took.
-fn run(command: &str, file: &TemporaryFile, stdout: Stdio) -> Result<(f64, Output)> {
+fn run(command: &str, file: &TemporaryFile) -> Result<(f64, Output)> {
     // The path goes through a variable, so that nothing in it can be read as shell syntax.
     let (shell, flag, variable) = if cfg!(windows) {
         ("cmd", "/C", "\"%SUDOMILL_INPUT%\"")
@@ -74,7 +96,7 @@ fn run(command: &str, file: &TemporaryFile, stdout: Stdio) -> Result<(f64, Outpu
     let stdin =
         if script == command { File::open(file.path()).map_err(failed)?.into() } else { Stdio::null() };
     let mut process = Command::new(shell);
-    process.args([flag, &script]).env("SUDOMILL_INPUT", file.path()).stdin(stdin).stdout(stdout);
+    process.args([flag, &script]).env("SUDOMILL_INPUT", file.path()).stdin(stdin);
     let start = Instant::now();
     let output = process.output().map_err(failed)?;
     if !output.status.success() {
@@ -86,26 +108,4 @@ fn run(command: &str, file: &TemporaryFile, stdout: Stdio) -> Result<(f64, Outpu
         )));
     }
     Ok((start.elapsed().as_secs_f64(), output))
-}
-
-/// How many of the unique solutions, among the first thousand puzzles, the output lacks.
-/// A solution counts wherever it stands, however it is spaced.
-fn answers_missing(output: &[u8], setup: &Setup, workload: &Workload, count: usize) -> usize {
-    let all = workload.puzzles(count);
-    let mut first = Puzzles::new(all.shape());
-    first.extend(&all, 0..count.min(1000));
-    let mut answers = Answers::default();
-    setup.solver.search(&first, 2, &mut answers);
-    let unique = (0..first.len()).filter(|&at| answers.all()[at].solutions == 1);
-    let mut missing: HashSet<&[u8]> = unique.filter_map(|at| answers.solution(at)).collect();
-    let notation = Notation::from(all.shape());
-    let digits: Vec<u8> =
-        output.iter().filter_map(|&symbol| notation.value(symbol)).filter(|&digit| digit != 0).collect();
-    for board in digits.windows(all.shape().cells()) {
-        if missing.is_empty() {
-            break;
-        }
-        missing.remove(board);
-    }
-    missing.len()
 }

@@ -82,15 +82,22 @@ pub(crate) struct Row {
 pub(crate) struct PeerRow {
     pub set: String,
     pub command: String,
+    #[serde(default)]
+    pub name: Option<String>,
     pub ours: Label,
     pub puzzles: usize,
     pub answers_missing: usize,
+    #[serde(default)]
+    pub answers_wrong: usize,
+    /// Whether it printed answers, all of which were then checked. `None` from a release that checked only some.
+    #[serde(default)]
+    pub is_checked: Option<bool>,
     /// Its time for one puzzle.
     #[serde(default)]
     pub start_up_seconds: f64,
     pub their_job: Samples,
     pub our_job: Samples,
-    /// How many times as fast as the peer we are.
+    /// How many times as fast as the peer we are, unless its answers were wrong.
     pub speed_ratio: Option<Ratio>,
 }
 
@@ -138,6 +145,41 @@ impl Samples {
     fn speed_over(&self, other: &Samples) -> Ratio {
         let value = self.puzzles_per_second / other.puzzles_per_second.max(1e-12);
         Ratio { value, uncertainty: value * self.spread.hypot(other.spread) }
+    }
+}
+
+impl PeerRow {
+    pub fn name(&self) -> &str {
+        self.name.as_deref().unwrap_or(&self.command)
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.is_checked == Some(true) && self.answers_missing + self.answers_wrong > 0
+    }
+
+    pub fn is_unchecked(&self) -> bool {
+        !self.is_checked.unwrap_or(self.answers_missing == 0)
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        let (set, name, start_up) =
+            (&self.set, self.name(), (self.start_up_seconds / self.their_job.median).min(1.0));
+        let (missing, wrong, puzzles) = (self.answers_missing, self.answers_wrong, self.puzzles);
+        let unchecked = self
+            .is_unchecked()
+            .then(|| format!("{set}: the output of `{name}` lacks any solution, so it cannot be checked"));
+        let slow_start = (start_up > START_UP_SHARE).then(|| {
+            format!(
+                "{set}: `{name}` spends {:.0}% of a lap on starting, which skews the ratio; raise --puzzles",
+                100.0 * start_up
+            )
+        });
+        match self.has_failed() {
+            true => vec![format!(
+                "{set}: the output of `{name}` lacks {missing} of the solutions to {puzzles} puzzles, and has {wrong} wrong ones, so it gets no ratio"
+            )],
+            false => unchecked.into_iter().chain(slow_start).collect(),
+        }
     }
 }
 
@@ -195,9 +237,9 @@ impl Results {
         }
     }
 
-    /// Whether every record of the inputs could be used.
+    /// Whether every record of the inputs could be used, and no other solver gave a wrong answer or left one out.
     pub fn is_clean(&self) -> bool {
-        !self.has_bad_records
+        !self.has_bad_records && !self.peers.iter().any(PeerRow::has_failed)
     }
 
     /// Works out every figure from the samples.
@@ -213,23 +255,8 @@ impl Results {
             [&mut peer.our_job, &mut peer.their_job]
                 .into_iter()
                 .for_each(|laps| laps.summarise(peer.puzzles));
-            peer.speed_ratio = Some(peer.our_job.speed_over(&peer.their_job));
-            let share = (peer.start_up_seconds / peer.their_job.median).min(1.0);
-            if share > START_UP_SHARE {
-                self.warnings.push(format!(
-                    "{}: `{}` spends {:.0}% of a lap on starting, which skews the ratio; raise --puzzles",
-                    peer.set,
-                    peer.command,
-                    100.0 * share
-                ));
-            }
-            if peer.answers_missing > 0 {
-                let missing = peer.answers_missing;
-                self.warnings.push(format!(
-                    "{}: the output of `{}` lacks {missing} of the solutions looked for",
-                    peer.set, peer.command
-                ));
-            }
+            peer.speed_ratio = (!peer.has_failed()).then(|| peer.our_job.speed_over(&peer.their_job));
+            self.warnings.extend(peer.warnings());
         }
         let rows = self.rows.clone();
         for row in &mut self.rows {
@@ -262,6 +289,14 @@ impl Results {
             if let Some(Samples { against_baseline: Some(ratio), seconds, .. }) = &mut row.latency {
                 ratio.uncertainty /= (seconds.len() as f64).sqrt();
             }
+        }
+        for peer in self.peers.iter_mut().filter(|peer| !peer.has_failed()) {
+            let earlier = || baseline.peers.iter().filter(|old| old.set == peer.set && !old.has_failed());
+            let old = earlier()
+                .find(|old| old.name() == peer.name())
+                .or_else(|| earlier().find(|old| old.command == peer.command));
+            peer.their_job.against_baseline = old.map(|old| peer.their_job.speed_over(&old.their_job));
+            unmatched += usize::from(old.is_none());
         }
         if unmatched > 0 {
             self.warnings.push(format!("the baseline has nothing to compare {unmatched} of the rows with"));
@@ -310,7 +345,10 @@ mod tests {
                 command: "peer".into(),
                 ours: results.rows[0].label.clone(),
                 puzzles: 8,
+                name: None,
                 answers_missing: 0,
+                answers_wrong: 0,
+                is_checked: Some(true),
                 start_up_seconds,
                 their_job: laps.clone(),
                 our_job: laps,

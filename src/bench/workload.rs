@@ -99,7 +99,7 @@ impl Workload {
             Notation::from(puzzle.shape).format(puzzle.cells, &mut text);
             text.push(b'\n');
         }
-        TemporaryFile::with_content(&text).map_err(|cause| Error::io("write", "a temporary file", cause))
+        TemporaryFile::with_content(&text[..]).map_err(|cause| Error::io("write", "a temporary file", cause))
     }
 
     /// How many puzzles make a lap. `time` runs so many, which also warms up.

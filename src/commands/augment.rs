@@ -2,11 +2,15 @@
 
 use std::sync::Arc;
 
+use serde_json::json;
+
 use crate::error::{Error, Result};
 use crate::grid::{Puzzles, Symmetry};
 use crate::random::Random;
-use crate::run::{Coverage, Job, MAIN, Plan, Work, remarks_on_malformed};
+use crate::run::{Coverage, Job, MAIN, Plan, Turn, Work, remarks_on_malformed};
+use crate::stats::{Figures, Totals};
 use crate::table::{Batch, Boards, Brief, Column, Content, NO_BOARD, Needs, Results, Rows, Source};
+use crate::units::counted;
 
 const MAX_COPIES: usize = 100_000;
 /// Copies are written so many at a time.
@@ -26,22 +30,25 @@ pub struct Augment {
     pub copies: usize,
     /// The same seed and input give the same copies.
     pub seed: u64,
+    /// Writes each record unchanged before its copies. It then counts as one more of them.
+    pub keep_original: bool,
 }
 
 impl Default for Augment {
     fn default() -> Self {
-        Augment { copies: 1, seed: 0 }
+        Augment { copies: 1, seed: 0, keep_original: false }
     }
 }
 
 impl Job for Augment {
-    type Part = ();
-    type State = ();
+    /// The rows written.
+    type Part = u64;
+    type State = u64;
 
     fn plan(&self) -> Plan<'_> {
         Plan {
             needs: Needs { solution: true, ..Needs::default() },
-            coverage: Coverage::Symmetric("augment"),
+            coverage: Coverage::NoPencilmarks("augment"),
             needs_all_records: Some("augment"),
             ..Plan::new("augment", Content::Any(&[]))
         }
@@ -54,7 +61,7 @@ impl Job for Augment {
         source.require_known_solution_column()
     }
 
-    fn process(&self, batch: &Arc<Batch>, work: &mut Work<'_>) -> Result<()> {
+    fn process(&self, batch: &Arc<Batch>, work: &mut Work<'_>) -> Result<u64> {
         let (mut copies, mut supplied) = (Copies::new(batch), vec![0; batch.shape().cells()]);
         for record in batch.iter() {
             let (puzzle, solution) =
@@ -71,14 +78,31 @@ impl Job for Augment {
                     (puzzle, solution) => (puzzle, puzzle.and(solution).map(|_| &supplied[..])),
                 };
             let mut random = Random::new(self.seed, batch.position_of(record.index));
+            if self.keep_original {
+                copies.push(record.index, [puzzle, solution], None);
+            }
             for _ in 0..self.copies {
-                copies.push(record.index, [puzzle, solution], &Symmetry::random(batch.shape(), &mut random));
-                if copies.records.len() == ROWS_AT_ONCE {
+                copies.push(
+                    record.index,
+                    [puzzle, solution],
+                    Some(&Symmetry::random(batch.shape(), &mut random)),
+                );
+                if copies.records.len() >= ROWS_AT_ONCE {
                     copies.write(batch, work)?;
                 }
             }
         }
-        copies.write(batch, work)
+        copies.write(batch, work)?;
+        Ok((batch.len() * (self.copies + usize::from(self.keep_original))) as u64)
+    }
+
+    fn collect(&self, all: &mut u64, rows: u64, _: &mut Turn<'_>) -> Result<()> {
+        *all += rows;
+        Ok(())
+    }
+
+    fn figures(&self, rows: u64) -> Option<Arc<dyn Figures>> {
+        Totals::with_fact(json!({ "rows": rows }), "written", counted(rows, "row"))
     }
 }
 
@@ -95,12 +119,13 @@ impl Copies {
         Copies { records: Vec::new(), boards: Puzzles::new(batch.shape()), picks: Default::default() }
     }
 
-    fn push(&mut self, record: usize, originals: [Option<&[u8]>; 2], symmetry: &Symmetry) {
+    fn push(&mut self, record: usize, originals: [Option<&[u8]>; 2], symmetry: Option<&Symmetry>) {
         self.records.push(record as u32);
         for (picks, original) in self.picks.iter_mut().zip(originals) {
             picks.push(original.map_or(NO_BOARD, |_| self.boards.len() as u32));
             if let Some(original) = original {
-                symmetry.apply(original, self.boards.push(original));
+                let copy = self.boards.push(original);
+                symmetry.into_iter().for_each(|symmetry| symmetry.apply(original, copy));
             }
         }
     }

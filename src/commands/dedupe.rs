@@ -5,36 +5,16 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::Sameness;
 use crate::error::Result;
 use crate::grid::{Canon, Puzzle};
-use crate::names::named_enum;
 use crate::read::Input;
-use crate::run::{Coverage, Job, Key, Keyed, MAIN, Plan, Reporting, Seen, Turn, Work};
-use crate::solver::{Answers, Status};
+use crate::run::{Job, Key, Keyed, MAIN, Plan, Reporting, Seen, Turn, Work};
 use crate::stats::{Fact, Figures, Finding, Stats};
 use crate::table::{Batch, Content};
 use crate::units::{counted, grouped, percent};
 
 const REJECTS: usize = 1;
-
-named_enum! {
-    /// What makes two puzzles the same.
-    ///
-    /// ```
-    /// assert_eq!(sudomill::jobs::Sameness::default().name(), "symmetry");
-    /// ```
-    #[derive(Default)]
-    pub enum Sameness {
-        /// The same givens in the same cells.
-        Exact = "exact",
-        /// The same up to symmetry and relabelling.
-        #[default]
-        Symmetry = "symmetry",
-        /// The same solution up to symmetry and relabelling. A puzzle without exactly one solution
-        /// is compared by symmetry, and so is one on which the solver gives up, which is reported.
-        Solution = "solution",
-    }
-}
 
 /// What `dedupe` drops. A malformed record repeats nothing, so it is kept.
 ///
@@ -60,15 +40,10 @@ impl Job for Dedupe {
     type State = (Seen, Counts);
 
     fn plan(&self) -> Plan<'_> {
-        let is_exact = self.by == Sameness::Exact;
         Plan {
             side_files: vec![self.rejects.as_deref()],
             references: &self.against,
-            coverage: if is_exact {
-                Coverage::All
-            } else {
-                Coverage::Symmetric("dedupe, except --by exact,")
-            },
+            coverage: self.by.coverage("dedupe, except --by exact,"),
             reporting: if self.rejects.is_some() {
                 Reporting::All
             } else {
@@ -81,19 +56,14 @@ impl Job for Dedupe {
     }
 
     fn process(&self, batch: &Arc<Batch>, work: &mut Work<'_>) -> Result<Self::Part> {
-        if self.by == Sameness::Solution {
-            work.search(batch, 2);
-            work.log.count_answers(batch, work.answers);
-            // Such a puzzle is compared by symmetry, so it may be kept although it repeats a solution.
-            work.log.note_unsolved(batch, work.answers, &[Status::GaveUp]);
-        }
+        self.by.prepare(batch, work);
         let (mut canon, mut form) = (Canon::default(), vec![0; batch.shape().cells()]);
         let keys = work.log.solving(|| {
             let records = batch.iter().take_while(|_| !work.solver.cancel.is_cancelled());
             let keyed = records.filter_map(|record| {
                 let index = record.puzzle.ok()?;
                 let puzzle = batch.puzzles().get(index);
-                let Some(board) = self.board_to_compare(puzzle, work.answers, index) else {
+                let Some(board) = self.by.board_to_compare(puzzle, work.answers, index) else {
                     return Some(Keyed::new(&record, Key::of(puzzle)));
                 };
                 canon.key(board, &mut form);
@@ -125,22 +95,6 @@ impl Job for Dedupe {
 
     fn figures(&self, (_, counts): Self::State) -> Option<Arc<dyn Figures>> {
         Some(Arc::new(Counts { has_references: !self.against.is_empty(), ..counts }))
-    }
-}
-
-impl Dedupe {
-    /// The board whose canonical form stands for a puzzle. `None` if the puzzle stands for itself.
-    fn board_to_compare<'a>(
-        &self,
-        puzzle: Puzzle<'a>,
-        answers: &'a Answers,
-        index: usize,
-    ) -> Option<&'a [u8]> {
-        match self.by {
-            Sameness::Exact => None,
-            Sameness::Solution if answers.all()[index].status() == Status::Unique => answers.solution(index),
-            _ => Some(puzzle.cells),
-        }
     }
 }
 

@@ -3,7 +3,8 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
-use super::rate::{ABOVE_CAP, NOT_UNIQUE, Rate, Tally, give_up, helper_desk, require_unique, show_on};
+use super::rate::{ABOVE_CAP, Rate, Tally, helper_desk, show_on};
+use super::unique::{NOT_UNIQUE, give_up, require_unique};
 use crate::error::Result;
 use crate::rate::{Candidate, Desk, Explanation, Rating, Step};
 use crate::run::{Coverage, Gauge, Job, MAIN, Plan, Turn, Work};

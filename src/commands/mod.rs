@@ -6,18 +6,31 @@ mod convert;
 mod count;
 mod dedupe;
 mod explain;
+mod filter;
 mod generate;
+mod minimize;
+mod neighbours;
 mod rate;
+mod sameness;
 mod score;
+mod solutions;
 mod solve;
+mod split;
+mod thinning;
+mod unique;
 mod verify;
 
 pub use self::augment::Augment;
-pub use self::dedupe::{Dedupe, Sameness};
+pub use self::dedupe::Dedupe;
+pub use self::filter::Filter;
 pub use self::generate::{ClueSymmetry, Generate};
+pub use self::minimize::Minimize;
+pub use self::neighbours::Neighbours;
 pub(crate) use self::rate::ABOVE_CAP;
 pub use self::rate::Rate;
+pub use self::sameness::Sameness;
 pub use self::score::Score;
+pub use self::split::Split;
 pub use self::verify::Verify;
 use crate::error::Result;
 use crate::run::{Run, Summary};
@@ -54,6 +67,16 @@ pub enum Task {
     Rate(Rate),
     /// Write the steps behind its rating.
     Explain(Rate),
+    /// Write its solutions, up to this limit.
+    Solutions(u64),
+    /// Take its redundant clues away.
+    Minimize(Minimize),
+    /// Write the new puzzles that lie a few clues from it.
+    Neighbours(Neighbours),
+    /// Copy it, if it meets some conditions.
+    Filter(Filter),
+    /// Copy it to one of several files.
+    Split(Split),
 }
 
 impl Task {
@@ -70,6 +93,11 @@ impl Task {
             Task::Generate(generate) => generate.run(run),
             Task::Rate(rate) => run.job(rate),
             Task::Explain(rate) => run.job(&explain::Explain(rate)),
+            Task::Solutions(limit) => run.job(&solutions::ListUpTo(*limit)),
+            Task::Minimize(minimize) => run.job(minimize),
+            Task::Neighbours(neighbours) => neighbours.run(run),
+            Task::Filter(filter) => run.job(filter),
+            Task::Split(split) => split.run(run),
         }
     }
 }

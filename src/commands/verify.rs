@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::thinning::{SpareClues, spare_clues};
 use crate::error::Result;
-use crate::grid::{Cell, Puzzle, Puzzles, Shape, find_clash};
+use crate::grid::{Cell, Puzzle, Shape, find_clash};
 use crate::run::{Coverage, Job, Key, Keyed, Log, MAIN, Plan, Reporting, Seen, Turn, Work};
-use crate::solver::{Answers, Solver, Status};
+use crate::solver::{Answers, Status};
 use crate::stats::{Chart, Fact, Figures, Finding, Stats};
 use crate::table::{
     Batch, Brief, Column, Content, Fault, Needs, Record, ResultColumns, Results, Rows, Source, Type, Words,
@@ -17,9 +18,6 @@ const COLUMNS: ResultColumns =
     &[("file", Type::Text), ("line", Type::Number), ("finding", Type::Text), ("detail", Type::Text)];
 /// The outputs for the records without findings, and with.
 const SIDE_FILES: [usize; 2] = [1, 2];
-
-/// How many trial puzzles the check for minimality solves at a time.
-const TRIALS: usize = 8192;
 
 /// What `verify` looks for beyond each puzzle's status and supplied solution, and where it sorts
 /// the records.
@@ -74,11 +72,12 @@ impl Job for Verify {
     }
 
     fn process(&self, batch: &Arc<Batch>, work: &mut Work<'_>) -> Result<Unfinished> {
-        work.answers.keeps_second_solutions = true;
+        work.answers.further_solutions = 1;
         work.search(batch, 2);
         let Work { solver, answers, log, outputs, .. } = work;
         log.count_answers(batch, answers);
-        let spare = self.minimal.then(|| log.solving(|| spare_clues(solver, batch.puzzles(), answers)));
+        let is_unique = |index: usize| answers.all()[index].status() == Status::Unique;
+        let spare = self.minimal.then(|| log.solving(|| spare_clues(solver, batch.puzzles(), is_unique)));
         let (mut supplied, mut keys) = (vec![0; batch.shape().cells()], Vec::new());
         for record in batch.iter() {
             let Ok(index) = record.puzzle else { continue };
@@ -239,13 +238,6 @@ fn flaw_of_solution(puzzle: Puzzle<'_>, solution: &[u8]) -> Option<(String, Vec<
     }
 }
 
-/// The clues of a unique puzzle that it could do without, one at a time.
-#[derive(Clone, Default)]
-struct SpareClues {
-    cells: Vec<u16>,
-    is_undecided: bool,
-}
-
 impl SpareClues {
     fn report(&self, record: &Record<'_>, puzzle: Puzzle<'_>, log: &mut Log) {
         if !self.cells.is_empty() {
@@ -258,31 +250,6 @@ impl SpareClues {
             log.note(record, puzzle.cells, Finding::GaveUp, || {
                 ("undecided whether it is minimal; see --max-guesses".into(), Vec::new())
             });
-        }
-    }
-}
-
-fn spare_clues(solver: &Solver, puzzles: &Puzzles, answers: &Answers) -> Vec<SpareClues> {
-    let unique =
-        puzzles.iter().enumerate().filter(|(index, _)| answers.all()[*index].status() == Status::Unique);
-    let mut removals = unique.flat_map(|(index, puzzle)| {
-        (0..puzzle.cells.len()).filter(move |&at| puzzle.cells[at] != 0).map(move |at| (index, at))
-    });
-    let mut spare = vec![SpareClues::default(); puzzles.len()];
-    let (mut trials, mut verdicts) = (Puzzles::default(), Answers::default());
-    loop {
-        let group: Vec<(usize, usize)> = removals.by_ref().take(TRIALS).collect();
-        if group.is_empty() || solver.cancel.is_cancelled() {
-            return spare;
-        }
-        trials.reset(puzzles.shape());
-        group.iter().for_each(|&(index, at)| trials.push(puzzles.get(index).cells)[at] = 0);
-        solver.search(&trials, 2, &mut verdicts);
-        for (&(index, at), verdict) in group.iter().zip(verdicts.all()) {
-            match verdict.status() {
-                Status::Unique => spare[index].cells.push(at as u16),
-                status => spare[index].is_undecided |= status == Status::GaveUp,
-            }
         }
     }
 }

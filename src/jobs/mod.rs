@@ -22,7 +22,10 @@ mod table;
 pub(crate) mod tests;
 
 pub use self::table::Table;
-pub use crate::commands::{Augment, ClueSymmetry, Dedupe, Generate, Rate, Sameness, Score, Task, Verify};
+pub use crate::commands::{
+    Augment, ClueSymmetry, Dedupe, Filter, Generate, Minimize, Neighbours, Rate, Sameness, Score, Split,
+    Task, Verify,
+};
 pub use crate::error::{Error, ErrorKind};
 pub use crate::read::{Input, InputFormat, ReadOptions, Records, Shard};
 use crate::run::{Feed, Run};

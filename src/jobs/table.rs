@@ -81,6 +81,12 @@ impl Table {
         Some(tenths.iter().map(|&tenths| (tenths != NO_TENTHS).then_some(Rating(tenths))).collect())
     }
 
+    /// A column of numbers from 0 to 1, such as `share_right`.
+    pub fn shares(&self, name: &str) -> Option<Vec<Option<f64>>> {
+        let Values::Shares(shares) = self.column(name)? else { return None };
+        Some(shares.iter().map(|&share| (!share.is_nan()).then_some(share)).collect())
+    }
+
     /// A column of truth values, such as `capped`.
     pub fn flags(&self, name: &str) -> Option<Vec<Option<bool>>> {
         let Values::Flags(flags) = self.column(name)? else { return None };

@@ -91,7 +91,7 @@ impl Rater {
             puzzles.reset(Shape::CLASSIC);
             batch.iter().for_each(|grid| _ = puzzles.push(grid.cells()));
             self.solver.search(&puzzles, 2, &mut answers);
-            let rated = self.rate_each(&puzzles, &answers, &mut desk, None);
+            let rated = self.rate_each(&puzzles, &answers, &|_| true, &mut desk, None);
             results.extend(rated.into_iter().zip(answers.all()).map(|(difficulty, answer)| {
                 difficulty.ok_or(Unrated::Status(match answer.status() {
                     Status::Unique => Status::GaveUp,
@@ -116,11 +116,12 @@ impl Rater {
         Desk::new(self.solver.cancel.clone())
     }
 
-    /// The ratings of the unique ones among some 9x9 puzzles. Those that need chains can be `put_off`.
+    /// The ratings of the unique and `wanted` ones among some 9x9 puzzles. Those that need chains can be `put_off`.
     pub(crate) fn rate_each(
         &self,
         puzzles: &Puzzles,
         answers: &Answers,
+        wanted: &dyn Fn(usize) -> bool,
         desk: &mut Desk,
         mut put_off: Option<&mut Vec<(usize, Attempt)>>,
     ) -> Vec<Option<Difficulty>> {
@@ -129,7 +130,7 @@ impl Rater {
         let cap = if put_off.is_some() { self.cap.min(SHORT_OF_CHAINS) } else { self.cap };
         let (all_givens, solutions) = (puzzles.cells().as_chunks().0, answers.boards().as_chunks().0);
         let rate = |(index, (givens, solution)): (usize, (&[u8; 81], &[u8; 81]))| {
-            if answers.all()[index].status() != Status::Unique {
+            if answers.all()[index].status() != Status::Unique || !wanted(index) {
                 return None;
             }
             let mut attempt = match singles

@@ -2,16 +2,22 @@
 
 use super::chart::{Bar, Tone, bars, scaling_curves};
 use super::page::{escaped, fact_list, gallery, page, section};
+use super::table::{Cells, Table, shortened, wrapped};
 use crate::bench::Results;
-use crate::bench::results::{Ratio, Row, Samples};
+use crate::bench::results::{PeerRow, Ratio, Row, Samples};
 use crate::escape::printable;
 use crate::units::{counted, duration, grouped, rounded};
 
 /// The results as aligned tables.
 pub fn bench_text(results: &Results) -> String {
-    let facts = facts(results).into_iter().map(|(label, fact)| format!("{label:<8} {}\n", printable(&fact)));
-    let tables = tables(results).into_iter().map(|table| format!("\n{}\n{}", table.title, table.to_text()));
-    let warnings = results.warnings.iter().map(|warning| format!("\nwarning: {}\n", printable(warning)));
+    let fact =
+        |(label, fact): (_, String)| wrapped(&format!("{label:<8} {}", printable(&fact)), &" ".repeat(9));
+    let facts = facts(results).into_iter().map(fact);
+    let tables = tables(results).into_iter().map(|table| format!("\n{}", table.to_text()));
+    let warnings = results
+        .warnings
+        .iter()
+        .map(|it| format!("\n{}", wrapped(&format!("warning: {}", printable(it)), "  ")));
     facts.chain(tables).chain(warnings).collect()
 }
 
@@ -31,7 +37,11 @@ pub fn bench_html(results: &Results) -> String {
             .map(|warning| format!("<p class=\"warning\">Warning: {}</p>\n", escaped(warning))),
     );
     let sets = || results.rows.chunk_by(|a, b| a.set == b.set);
-    body += &section("Comparison", &gallery(sets().map(|rows| comparison(rows, results))));
+    body += &section("Comparison", &gallery(sets().map(comparison)));
+    body += &section(
+        "Against other solvers",
+        &gallery(results.peers.chunk_by(|a, b| a.set == b.set).filter_map(races)),
+    );
     body += &section("Scaling of the whole job", &gallery(sets().filter_map(scaling)));
     body.extend(tables(results).iter().map(|table| section(table.title, &table.to_html())));
     page("sudomill bench", &body)
@@ -46,19 +56,23 @@ fn facts(results: &Results) -> Vec<(&'static str, String)> {
     ]
 }
 
-fn comparison(rows: &[Row], results: &Results) -> String {
+fn comparison(rows: &[Row]) -> String {
     let ours = rows.iter().filter_map(|row| {
         let value = row.whole_job.as_ref().or(row.latency.as_ref())?.puzzles_per_second;
         Some(Bar { label: row.label.to_string(), value, tone: Tone::Main })
     });
-    let peers = results.peers.iter().filter(|peer| peer.set == rows[0].set);
-    let peers = peers.map(|peer| Bar {
-        label: peer.command.clone(),
-        value: peer.their_job.puzzles_per_second,
-        tone: Tone::Other,
-    });
     let scope = if rows[0].latency.is_some() { "one at a time" } else { "whole job" };
-    bars(&format!("{}: puzzles a second, {scope}", rows[0].set), &ours.chain(peers).collect::<Vec<_>>())
+    bars(&format!("{}: puzzles a second, {scope}", rows[0].set), &ours.collect::<Vec<_>>())
+}
+
+/// The ratios of the table, each from one peer's own race.
+fn races(peers: &[PeerRow]) -> Option<String> {
+    let bar = |peer: &PeerRow| {
+        let label = shortened(peer.name(), 24) + if peer.is_unchecked() { " (unchecked)" } else { "" };
+        Some(Bar { label, value: peer.speed_ratio?.value, tone: Tone::Other })
+    };
+    let ratios = Vec::from_iter(peers.iter().filter_map(bar));
+    (!ratios.is_empty()).then(|| bars(&format!("{}: how many times as fast we are", peers[0].set), &ratios))
 }
 
 fn scaling(rows: &[Row]) -> Option<String> {
@@ -76,14 +90,6 @@ fn scaling(rows: &[Row]) -> Option<String> {
         .then(|| scaling_curves(&format!("{}: speed-up by threads (dashed: ideal)", rows[0].set), &series))
 }
 
-struct Table {
-    title: &'static str,
-    /// How many columns hold names, and are aligned left.
-    names: usize,
-    /// The header comes first.
-    rows: Vec<Vec<String>>,
-}
-
 fn tables(results: &Results) -> Vec<Table> {
     let ours = |title, pick: fn(&Row) -> &Option<Samples>, figures: fn(&Row, &Samples) -> Cells| {
         let row = |row: &Row| {
@@ -97,27 +103,32 @@ fn tables(results: &Results) -> Vec<Table> {
         Table::new(title, 3, results.rows.iter().filter_map(row).collect())
     };
     let peers = results.peers.iter().map(|peer| {
+        let their_speed = (!peer.has_failed()).then(|| rounded(peer.their_job.puzzles_per_second));
+        let answers = match (peer.has_failed(), peer.is_unchecked()) {
+            (true, _) => "wrong",
+            (_, true) => "unchecked",
+            _ => "right",
+        };
         vec![
             ("set", peer.set.clone()),
-            ("command", peer.command.clone()),
+            ("solver", peer.name().into()),
             ("against", peer.ours.to_string()),
-            ("puzzles", grouped(peer.puzzles as u64)),
-            ("their puzzles/s", rounded(peer.their_job.puzzles_per_second)),
-            ("our puzzles/s", rounded(peer.our_job.puzzles_per_second)),
+            ("answers", answers.into()),
+            ("theirs/s", their_speed.unwrap_or_default()),
+            ("ours/s", rounded(peer.our_job.puzzles_per_second)),
             ("our speed", ratio(peer.speed_ratio)),
+            ("puzzles", grouped(peer.puzzles as u64)),
+            ("theirs vs baseline", ratio(peer.their_job.against_baseline)),
         ]
     });
     let tables = [
         ours("Solving alone, in memory (times and guesses are per puzzle)", |row| &row.solving, throughput),
         ours("Whole job: reading, solving and formatting", |row| &row.whole_job, throughput),
         ours("Latency: one puzzle at a time", |row| &row.latency, latency),
-        Table::new("Other solvers, whole job on the same file", 3, peers.collect()),
+        Table::new("Other solvers, whole job on the same file", 4, peers.collect()),
     ];
     tables.into_iter().flatten().collect()
 }
-
-/// Headings and their values.
-type Cells = Vec<(&'static str, String)>;
 
 fn throughput(row: &Row, laps: &Samples) -> Cells {
     let percent = |share: f64| format!("{:.0}%", 100.0 * share);
@@ -140,47 +151,4 @@ fn ratio(ratio: Option<Ratio>) -> String {
     ratio
         .map(|ratio| format!("{}× ± {}", rounded(ratio.value), rounded(ratio.uncertainty)))
         .unwrap_or_default()
-}
-
-impl Table {
-    /// Columns without any value are left out, and so is a table without rows.
-    fn new(title: &'static str, names: usize, rows: Vec<Cells>) -> Option<Table> {
-        let used: Vec<usize> = (0..rows.first()?.len())
-            .filter(|&at| at < names || rows.iter().any(|row| !row[at].1.is_empty()))
-            .collect();
-        let header = used.iter().map(|&at| rows[0][at].0.to_owned()).collect();
-        let values = rows.iter().map(|row| used.iter().map(|&at| printable(&row[at].1)).collect());
-        Some(Table { title, names, rows: std::iter::once(header).chain(values).collect() })
-    }
-
-    fn to_text(&self) -> String {
-        let width = |at: usize| self.rows.iter().map(|row| row[at].chars().count()).max().unwrap_or(0);
-        let cell = |(at, text): (usize, &String)| {
-            if at < self.names { format!("{text:<0$}", width(at)) } else { format!("{text:>0$}", width(at)) }
-        };
-        self.rows
-            .iter()
-            .map(|row| {
-                row.iter().enumerate().map(cell).collect::<Vec<_>>().join("  ").trim_end().to_owned() + "\n"
-            })
-            .collect()
-    }
-
-    fn to_html(&self) -> String {
-        let row = |(number, row): (usize, &Vec<String>)| {
-            let tag = if number == 0 { "th" } else { "td" };
-            let cell = |(at, text)| {
-                format!(
-                    "<{tag}{}>{}</{tag}>",
-                    if at < self.names { " class=\"name\"" } else { "" },
-                    escaped(text)
-                )
-            };
-            format!("<tr>{}</tr>\n", row.iter().enumerate().map(cell).collect::<String>())
-        };
-        format!(
-            "<div class=\"scroll\"><table class=\"figures\">\n{}</table></div>\n",
-            self.rows.iter().enumerate().map(row).collect::<String>()
-        )
-    }
 }

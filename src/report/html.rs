@@ -31,6 +31,10 @@ pub fn html(summary: &Summary) -> String {
     };
     let body = fact_list(&facts(summary))
         + &section("Overview", &gallery(charts))
+        + &section(
+            "The commonest errors",
+            &gallery(figures.map(Figures::errors).iter().flatten().map(example)),
+        )
         + &section(&faulty, &gallery(stats.faulty.iter().map(example)))
         + &section("Hardest puzzles", &gallery(hardest.into_iter().map(example)))
         + &walkthroughs(figures.map_or(&[], Figures::walkthroughs));
@@ -38,12 +42,17 @@ pub fn html(summary: &Summary) -> String {
 }
 
 fn chart(chart: Chart) -> String {
-    let bars = |title, counts: Vec<_>, tone| {
+    let counted = |title, counts: Vec<_>, tone| {
         count_bars(title, counts.into_iter().map(|(name, count)| (name, count, tone)))
     };
     match chart {
-        Chart::Counts(title, counts) => bars(title, counts, Tone::Main),
-        Chart::Faults(title, counts) => bars(title, counts, Tone::Bad),
+        Chart::Counts(title, counts) => counted(title, counts, Tone::Main),
+        Chart::Faults(title, counts) => counted(title, counts, Tone::Bad),
+        Chart::Percentages(_, shares) if shares.is_empty() => String::new(),
+        Chart::Percentages(title, shares) => bars(
+            title,
+            &Vec::from_iter(shares.into_iter().map(|(label, value)| Bar { label, value, tone: Tone::Main })),
+        ),
         Chart::Histogram(_, buckets) if buckets.is_empty() => String::new(),
         Chart::Histogram(title, buckets) => histogram(title, &buckets),
     }

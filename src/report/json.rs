@@ -21,6 +21,7 @@ pub fn json(summary: &Summary) -> String {
         "version": VERSION,
         "sudomill": env!("CARGO_PKG_VERSION"),
         "command": summary.command,
+        "is_clean": summary.is_clean,
         "records": stats.records,
         "lines": summary.lines(),
         "statuses": counts(stats.named_statuses()),

@@ -7,7 +7,8 @@ use crate::solver::EngineSet;
 use crate::stats::Histogram;
 
 /// The fields that only some commands have.
-const COUNTS_OF_COMMANDS: [&str; 4] = ["ratings", "grades", "hardest_techniques", "above_cap"];
+const COUNTS_OF_COMMANDS: &str = "ratings grades hardest_techniques above_cap rows cut_short clues_removed kept \
+    records_by_part answers correct changed_givens unreadable blanks blanks_right errors groups";
 
 /// The summary of a whole job that took `seconds`, from its shards' in order.
 pub fn merge_json(parts: &[String], seconds: f64) -> serde_json::Result<String> {
@@ -17,10 +18,19 @@ pub fn merge_json(parts: &[String], seconds: f64) -> serde_json::Result<String> 
         for name in ["records", "statuses", "findings", "thread_seconds", "serial_seconds"] {
             add(&mut whole[name], &part[name]);
         }
-        for name in COUNTS_OF_COMMANDS.into_iter().filter(|&name| part.get(name).is_some()) {
+        for name in COUNTS_OF_COMMANDS.split(' ').filter(|&name| part.get(name).is_some()) {
             add(&mut whole[name], &part[name]);
         }
     }
+    if whole.get("answers").is_some() {
+        whole["groups"]
+            .as_object_mut()
+            .into_iter()
+            .flat_map(|groups| groups.values_mut())
+            .for_each(restate_scores);
+        restate_scores(&mut whole);
+    }
+    whole["is_clean"] = parts.iter().all(is_clean).into();
     add_lines(&mut whole, &parts[parts.len().min(1)..]);
     whole["inputs"] = merge_inputs(parts.iter().filter_map(|part| part["inputs"].as_array()));
     let engines = merge_engines(&parts).names();
@@ -34,10 +44,29 @@ pub fn merge_json(parts: &[String], seconds: f64) -> serde_json::Result<String> 
     Ok(whole.to_string())
 }
 
+/// A part made by a release that did not say is of `solve` or `verify`, which any finding makes unclean.
+fn is_clean(part: &Value) -> bool {
+    let has_no_finding = || part["findings"].as_object().into_iter().flatten().all(|(_, count)| count == 0);
+    part["is_clean"].as_bool().unwrap_or_else(has_no_finding)
+}
+
+/// Works the shares out from the sums. The samples of a puzzle may lie in several parts, so pass@k is unknown.
+fn restate_scores(scores: &mut Value) {
+    for [share, part, all] in
+        [["share_correct", "correct", "answers"], ["cell_accuracy", "blanks_right", "blanks"]]
+    {
+        let counts = scores[part].as_f64().zip(scores[all].as_f64().filter(|&all| all > 0.0));
+        scores[share] = counts.map(|(part, all)| part / all).into();
+    }
+    scores["pass_at_k"] = Value::Null;
+}
+
 fn add(sum: &mut Value, more: &Value) {
     match (more, sum.as_u64().zip(more.as_u64())) {
         _ if sum.is_null() => *sum = more.clone(),
+        (Value::Null, _) => {}
         (Value::Object(more), _) => more.iter().for_each(|(name, more)| add(&mut sum[name], more)),
+        (Value::Array(more), _) => more.iter().enumerate().for_each(|(at, more)| add(&mut sum[at], more)),
         (_, Some((count, more))) => *sum = (count + more).into(),
         _ => *sum = (sum.as_f64().unwrap_or(0.0) + more.as_f64().unwrap_or(0.0)).into(),
     }

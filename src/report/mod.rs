@@ -22,6 +22,7 @@ mod json;
 pub(crate) mod merge;
 mod page;
 mod steps;
+mod table;
 mod text;
 
 pub use self::bench::{bench_html, bench_json, bench_text};

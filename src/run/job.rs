@@ -54,6 +54,12 @@ pub(crate) struct Plan<'a> {
     pub side_files: Vec<Option<&'a Path>>,
     /// Read before the inputs, for the job to compare those with. They are not counted as records.
     pub references: &'a [Input],
+    /// Whether it also takes the inputs themselves as a reference, before it takes them as inputs.
+    pub previews: bool,
+    /// Whether the side files are its results. Only a run in memory then has a main output.
+    pub has_only_side_files: bool,
+    /// Whether a record takes so long that each should be a chunk.
+    pub is_slow: bool,
     /// The fields that the job itself looks at.
     pub needs: Needs,
     pub coverage: Coverage,
@@ -73,6 +79,9 @@ impl Plan<'_> {
             content,
             side_files: Vec::new(),
             references: &[],
+            previews: false,
+            has_only_side_files: false,
+            is_slow: false,
             needs: Needs::default(),
             coverage: Coverage::All,
             reporting: Reporting::First("bad records"),
@@ -132,6 +141,8 @@ pub(crate) struct Work<'a> {
     pub log: Log,
     pub outputs: Outputs<'a>,
     pub helpers: Helpers<'a>,
+    /// Whether the batch is from a reference or a preview.
+    pub is_reference: bool,
 }
 
 impl Work<'_> {

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use super::collector::{Collector, InOrderStage};
 use super::outputs::Encoders;
 use super::pace::{Pace, workers};
+use super::preview::{OnlyProgress, Rereadable};
 use super::views::to_output;
 use super::worker::{Part, Process, Task, Worker};
 use super::{Job, Observer, Plan, Settings, Summary, Turn, Views, Work, resolve_threads};
@@ -83,18 +84,23 @@ impl Run<'_, '_> {
             patience: patience(plan, &files, carries_fields),
             ..settings.read.clone()
         };
-        let mut reader = match feed {
-            Feed::Files => Reader::new(&settings.inputs, &options, &stop)?,
-            Feed::Memory(records) => records.reader(&options, &stop)?,
-            Feed::Source(cutter) => Reader::of_source(cutter, None, &options, &stop)?,
-        };
-        match (&settings.shard, plan.needs_all_records) {
-            (Some(_), Some(what)) => {
-                return Err(Error::usage(format_args!("{what} cannot be split into shards")));
-            }
-            (Some(shard), None) => reader.restrict_to(shard)?,
-            (None, _) => {}
+        if let (Some(_), Some(what)) = (&settings.shard, plan.needs_all_records) {
+            return Err(Error::usage(format_args!("{what} cannot be split into shards")));
         }
+        let rereadable = plan.previews.then(|| Rereadable::new(&settings.inputs)).transpose()?;
+        let inputs = rereadable.as_ref().map_or(&settings.inputs, |rereadable| &rereadable.inputs);
+        let (mut reader, preview) = match feed {
+            Feed::Files => {
+                let open = || Reader::new(inputs, &options, &stop);
+                (open()?, plan.previews.then(open).transpose()?)
+            }
+            Feed::Memory(records) => {
+                let open = || records.reader(&options, &stop);
+                (open()?, plan.previews.then(open).transpose()?)
+            }
+            Feed::Source(cutter) => (Reader::of_source(cutter, None, &options, &stop)?, None),
+        };
+        settings.shard.iter().try_for_each(|shard| reader.restrict_to(shard))?;
         let references = list_files(plan.references)?;
         let inputs = reader.inputs().chain(references.iter().map(|listed| &listed.input));
         let views = Views::open(
@@ -112,10 +118,17 @@ impl Run<'_, '_> {
         let mut needs = plan.needs.clone();
         encodings.iter().flatten().for_each(|encoding| encoding.add_needs(&mut needs));
         let encoders = Encoders::new(encodings);
+        let pass = Pass { plan, hooks, settings, encoders: &encoders, workers, stop: &stop };
+        if let Some(mut preview) = preview {
+            let (stage, mut observer) =
+                (InOrderStage { warning: &|_| None, collect: &mut *stage.collect }, OnlyProgress(observer));
+            let mut collector = Collector::new(plan, stage, &encoders, Vec::new(), &mut observer);
+            collector.is_reference = true;
+            pass.run(&mut preview, &plan.needs, &mut collector)?;
+        }
+
         let stage = InOrderStage { warning: stage.warning, collect: &mut *stage.collect };
         let mut collector = Collector::new(plan, stage, &encoders, writers, observer);
-
-        let pass = Pass { plan, hooks, settings, encoders: &encoders, workers, stop: &stop };
         collector.is_reference = true;
         for reference in plan.references.chunks(1) {
             // The overrides are meant for the inputs. They apply to another file only if they fit it.
@@ -164,21 +177,24 @@ struct OutputFile {
     content: Content,
     format: Option<crate::write::Format>,
     for_spreadsheet: bool,
+    /// Whether the files of all shards, end to end, are that of the whole job.
+    is_result: bool,
 }
 
 /// One for each of the plan's outputs, as far as it is a file.
 fn files_of(plan: &Plan<'_>, settings: &Settings, is_in_memory: bool) -> Vec<Option<OutputFile>> {
-    let main = (!is_in_memory).then(|| OutputFile {
-        output: settings.output.clone(),
-        content: plan.content,
+    let result = |output, content| OutputFile {
+        output,
+        content,
         format: settings.format,
         for_spreadsheet: settings.spreadsheet,
-    });
-    let side_file = |path| OutputFile {
-        output: to_output(path),
-        content: Content::Records,
-        format: None,
-        for_spreadsheet: false,
+        is_result: true,
+    };
+    let main =
+        (!is_in_memory && !plan.has_only_side_files).then(|| result(settings.output.clone(), plan.content));
+    let side_file = |path| match result(to_output(path), Content::Records) {
+        file if plan.has_only_side_files => file,
+        file => OutputFile { format: None, for_spreadsheet: false, is_result: false, ..file },
     };
     [main].into_iter().chain(plan.side_files.iter().map(|path| path.map(side_file))).collect()
 }
@@ -197,7 +213,7 @@ fn open_files<'a>(
         let mut destination = Destination::open(&file.output, file.content, file.format, workers.count)?;
         destination.for_spreadsheet = file.for_spreadsheet;
         destination.cell_offset = settings.read.cell_offset.unwrap_or(0);
-        destination.shard = settings.shard.as_ref().map(|shard| shard.number);
+        destination.shard = settings.shard.as_ref().filter(|_| file.is_result).map(|shard| shard.number);
         Ok(destination)
     };
     let destinations =
@@ -247,15 +263,17 @@ impl Pass<'_> {
             needs,
             encoders,
             count_clues: settings.count_clues,
+            is_reference: collector.is_reference,
             pace: Pace::new(workers, reader.total),
             helpers: LazyPool::new(workers.count),
             scratch: Mutex::default(),
         };
         collector.total = reader.total;
         let (is_written, mut accepted) = (!collector.is_reference, None::<Arc<Source>>);
+        let fixed_size = settings.chunk_size.or((plan.is_slow && is_written).then_some(1));
         let read = || {
             let (start, size) =
-                (Instant::now(), settings.chunk_size.unwrap_or(worker.pace.next_size(reader.remaining())));
+                (Instant::now(), fixed_size.unwrap_or(worker.pace.next_size(reader.remaining())));
             let Some(chunk) = reader.next(&Request { size, threads: workers.count, needs, stop })? else {
                 return Ok(Next { task: None, pieces: 1, is_last: true });
             };

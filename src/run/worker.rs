@@ -72,6 +72,7 @@ pub(super) struct Worker<'a> {
     pub needs: &'a Needs,
     pub encoders: &'a Encoders,
     pub count_clues: bool,
+    pub is_reference: bool,
     pub pace: Pace,
     pub helpers: LazyPool,
     /// Those that no thread has at the moment.
@@ -161,6 +162,7 @@ impl Worker<'_> {
             answers,
             log,
             outputs: Outputs { encoders: self.encoders, send: &mut send },
+            is_reference: self.is_reference,
             helpers: Helpers {
                 pool: &self.helpers,
                 report: &mut |underway| emit.borrow_mut()(Message::Underway(underway, chunk.progress)),

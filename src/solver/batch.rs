@@ -91,10 +91,10 @@ pub(crate) struct Answers {
     shape: Shape,
     answers: Vec<Answer>,
     /// A board for each puzzle: its first solution, or leftovers if it has none. Then the same for
-    /// second solutions, if those are kept.
+    /// second solutions, if those are kept, and so on.
     solutions: Vec<u8>,
-    /// Whether the next search is to keep them.
-    pub keeps_second_solutions: bool,
+    /// How many the next search is to keep after the first.
+    pub further_solutions: usize,
     /// Those that worked on any of the puzzles.
     pub engines: EngineSet,
 }
@@ -109,10 +109,10 @@ impl Answers {
 
     /// How many solutions of each puzzle it keeps.
     fn kept(&self) -> usize {
-        1 + usize::from(self.keeps_second_solutions)
+        1 + self.further_solutions
     }
 
-    /// Where a puzzle's first or second solution lies.
+    /// Where one of a puzzle's solutions lies. The first has rank 0.
     #[inline]
     fn board(&self, index: usize, rank: usize) -> Range<usize> {
         let start = (rank * self.answers.len() + index) * self.shape.cells();
@@ -167,8 +167,15 @@ impl Answers {
         (answer.solutions > 0 && answer.end != End::GaveUp).then(|| &self.solutions[self.board(index, 0)])
     }
 
+    /// All that were found and kept. Boards above 9x9 only ever have two.
+    #[inline]
+    pub(super) fn kept_solutions(&self, index: usize) -> impl Iterator<Item = &[u8]> + Clone {
+        let count = self.solution(index).map_or(0, |_| self.answers[index].solutions.min(self.kept() as u64));
+        (0..count as usize).map(move |rank| &self.solutions[self.board(index, rank)])
+    }
+
     pub fn second_solution(&self, index: usize) -> Option<&[u8]> {
-        let is_kept = self.keeps_second_solutions && self.answers[index].status() == Status::Multiple;
+        let is_kept = self.further_solutions > 0 && self.answers[index].status() == Status::Multiple;
         is_kept.then(|| &self.solutions[self.board(index, 1)])
     }
 }

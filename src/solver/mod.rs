@@ -1,10 +1,12 @@
 //! Solving: the choice of engine, and what all engines have in common.
 
+mod additions;
 mod batch;
 mod bitmask;
 mod cdcl;
 mod engine_set;
 mod large;
+mod listing;
 mod outcome;
 mod parts;
 mod sliced;
@@ -13,6 +15,7 @@ mod stubborn;
 mod tests;
 mod textbook;
 
+pub(crate) use self::additions::{Additions, open_digits};
 use self::batch::Limits;
 pub(crate) use self::batch::{Answer, Answers, End, Tactic};
 use self::bitmask::Effort;

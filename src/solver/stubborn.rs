@@ -54,7 +54,7 @@ pub(super) fn solve(
 
 fn in_all_lanes(simd: Simd, puzzle: Puzzle<'_>, limits: &Limits, solutions: &mut [u8]) -> Answer {
     let (alone, mut answers) = (Puzzles::of_one(puzzle), Answers::default());
-    answers.keeps_second_solutions = solutions.len() > puzzle.cells.len();
+    answers.further_solutions = solutions.len() / puzzle.cells.len() - 1;
     answers.prepare(&alone);
     sliced::solve(simd, &alone, limits, &mut answers);
     solutions.copy_from_slice(answers.parts_mut().1);

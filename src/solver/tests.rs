@@ -173,7 +173,7 @@ fn pencilmark_puzzles(count: usize, seed: u64) -> Puzzles {
 /// The answer to each puzzle, and its first two solutions.
 fn findings(solver: &Solver, puzzles: &Puzzles, limit: u64) -> Vec<(Answer, [Option<Vec<u8>>; 2])> {
     let mut answers = Answers::default();
-    answers.keeps_second_solutions = true;
+    answers.further_solutions = 1;
     solver.search(puzzles, limit, &mut answers);
     let solutions =
         |at| [answers.solution(at), answers.second_solution(at)].map(|cells| cells.map(Vec::from));

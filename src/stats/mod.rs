@@ -4,6 +4,7 @@ mod histogram;
 
 use std::fmt::Debug;
 use std::panic::RefUnwindSafe;
+use std::sync::Arc;
 use std::time::Duration;
 
 pub(crate) use self::histogram::Histogram;
@@ -101,6 +102,8 @@ pub(crate) enum Chart {
     Counts(&'static str, Vec<(&'static str, u64)>),
     /// Counts of what went wrong.
     Faults(&'static str, Vec<(&'static str, u64)>),
+    /// Percentages, under labels that are safe to print.
+    Percentages(&'static str, Vec<(String, f64)>),
     /// The labels are points along an axis.
     Histogram(&'static str, Vec<(String, u64)>),
 }
@@ -138,8 +141,36 @@ pub(crate) trait Figures: Debug + Send + Sync + RefUnwindSafe {
         None
     }
 
+    /// One for each kind of error, the commonest first.
+    fn errors(&self) -> Vec<Example> {
+        Vec::new()
+    }
+
     fn walkthroughs(&self) -> &[Walkthrough] {
         &[]
+    }
+}
+
+/// The figures of a command that has only a few numbers to add.
+#[derive(Debug)]
+pub(crate) struct Totals {
+    pub json: serde_json::Value,
+    pub facts: Vec<Fact>,
+}
+
+impl Totals {
+    pub fn with_fact(json: serde_json::Value, label: &'static str, fact: String) -> Option<Arc<dyn Figures>> {
+        Some(Arc::new(Totals { json, facts: vec![(label, fact)] }))
+    }
+}
+
+impl Figures for Totals {
+    fn json(&self) -> serde_json::Value {
+        self.json.clone()
+    }
+
+    fn facts(&self, _: &Stats) -> Vec<Fact> {
+        self.facts.clone()
     }
 }
 

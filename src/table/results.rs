@@ -10,6 +10,8 @@ pub(crate) enum Type {
     Number,
     /// A number with one decimal.
     Tenths,
+    /// From 0 to 1.
+    Share,
     Flag,
 }
 
@@ -115,6 +117,8 @@ pub(crate) enum Column<'a> {
     Numbers(&'a [u64]),
     /// [`NO_TENTHS`] stands for none.
     Tenths(&'a [u8]),
+    /// NaN stands for none.
+    Shares(&'a [f64]),
     Flags(&'a [Option<bool>]),
     /// An empty word stands for none.
     Words(Words<'a>),

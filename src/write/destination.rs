@@ -83,7 +83,7 @@ impl Destination {
                 let mut header = Header::new(self.content, sources);
                 header.for_spreadsheet = self.for_spreadsheet;
                 header.cell_offset = self.cell_offset;
-                header.shard = self.shard.filter(|_| !is_copy);
+                header.shard = self.shard;
                 format.open(header, self.sink)?
             }
             None => {
@@ -95,7 +95,7 @@ impl Destination {
                         source.layout
                     ));
                 }
-                records::open(first.map(|source| &**source), self.sink)?
+                records::open(first.map(|source| &**source), self.shard, self.sink)?
             }
         };
         let signature = first.filter(|_| is_copy).map(|source| source.signature());

@@ -1,6 +1,6 @@
 //! A file that lasts only as long as the run.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
 use tempfile::TempPath;
@@ -11,14 +11,14 @@ use super::file::unfinished;
 pub(crate) struct TemporaryFile(TempPath);
 
 impl TemporaryFile {
-    pub fn with_content(content: &[u8]) -> io::Result<TemporaryFile> {
+    pub fn with_content(mut content: impl io::Read) -> io::Result<TemporaryFile> {
         let mut unfinished = unfinished();
         let (mut file, path) =
             tempfile::Builder::new().prefix("sudomill-").suffix(".txt").tempfile()?.into_parts();
         unfinished.push(path.to_path_buf());
         drop(unfinished);
         let temporary = TemporaryFile(path);
-        file.write_all(content).map(|()| temporary)
+        io::copy(&mut content, &mut file).map(|_| temporary)
     }
 
     pub fn path(&self) -> &Path {

@@ -8,7 +8,8 @@ use sudomill::Rating;
 use sudomill::jobs::{Rate, Task, Verify};
 
 use super::bench::BenchArgs;
-use super::collections::{AugmentArgs, DedupeArgs, GenerateArgs, ScoreArgs};
+use super::collections::{DedupeArgs, FilterArgs, GenerateArgs, MinimizeArgs, NeighboursArgs};
+use super::datasets::{AugmentArgs, ScoreArgs, SplitArgs};
 use super::job::{Files, Job, Searching};
 use super::manual;
 
@@ -32,7 +33,7 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Solve each puzzle, and prove that its solution is the only one
+    /// Solve each puzzle, and prove its solution the only one
     #[command(after_help = "\
 Examples:
   sudomill solve puzzles.txt > solutions.txt
@@ -41,7 +42,7 @@ Examples:
     ...7..3.13..9......4.31.2...6.4..5.............1..8.4...6.21.5......9..88.5..4...")]
     Solve(SolveArgs),
 
-    /// Report each faulty puzzle or supplied solution, with its file and line
+    /// Report each faulty puzzle or solution, with its file and line
     #[command(after_help = "\
 Examples:
   sudomill verify train.csv
@@ -52,14 +53,18 @@ Examples:
     #[command(after_help = "Example:\n  sudomill count drafts.txt --limit 100000")]
     Count(CountArgs),
 
-    /// Rate how hard each puzzle is for a person, on the Sudoku Explainer scale
+    /// List each puzzle's solutions
+    #[command(after_help = "Example:\n  sudomill solutions drafts.txt --limit 50 -o all.csv")]
+    Solutions(SolutionsArgs),
+
+    /// Rate each puzzle on the Sudoku Explainer scale
     #[command(after_help = "\
 Examples:
   sudomill rate puzzles.txt
   sudomill rate puzzles.csv --cap 9.0 -o rated.csv --report ratings.html")]
     Rate(RateArgs),
 
-    /// Solve each puzzle step by step, with a reason for each step
+    /// Solve each puzzle as a person would, with reasons
     #[command(after_help = "\
 Examples:
   sudomill explain puzzles.txt -o steps.jsonl
@@ -67,7 +72,7 @@ Examples:
     ...7..3.13..9......4.31.2...6.4..5.............1..8.4...6.21.5......9..88.5..4...")]
     Explain(RateArgs),
 
-    /// Write the same puzzles in another format, without solving them
+    /// Write the same puzzles in another format
     #[command(after_help = "\
 Examples:
   sudomill convert collection.opensudoku -o puzzles.txt
@@ -78,12 +83,36 @@ Examples:
     #[command(after_help = "Example:\n  sudomill canon puzzles.txt -o forms.txt")]
     Canon(Files),
 
-    /// Copy the first occurrence of each puzzle, however it is disguised
+    /// Copy each puzzle once, however it is disguised
     #[command(after_help = "\
 Examples:
   sudomill dedupe book.txt -o distinct.txt
   sudomill dedupe test.csv --against train.csv -o clean.csv --rejects leaked.csv")]
     Dedupe(DedupeArgs),
+
+    /// Select by status, clues, rating or grade, or take a sample
+    #[command(after_help = "\
+Examples:
+  sudomill filter found.txt --rating 9.0-20 --clues 17-23
+  sudomill filter train.csv --status unique --sample 1000 --seed 1 -o sample.csv")]
+    Filter(FilterArgs),
+
+    /// Take each puzzle's redundant clues away
+    #[command(after_help = "Example:\n  sudomill minimize drafts.txt --seed 1 -o minimal.txt")]
+    Minimize(MinimizeArgs),
+
+    /// Find new puzzles a few clues away: the forums' vicinity search
+    #[command(after_help = "\
+Examples:
+  sudomill neighbours seeds.txt -o new.txt
+  sudomill neighbours seeds.txt --remove 2 --add 2 --minimal --against known.txt")]
+    Neighbours(NeighboursArgs),
+
+    /// Make train and test files that share no equivalent puzzles
+    #[command(after_help = "\
+Example:
+  sudomill split all.csv --part train.csv=80 --part valid.csv=10 --part test.csv=10")]
+    Split(SplitArgs),
 
     /// Grade a model's answers by the rules
     #[command(after_help = "\
@@ -91,7 +120,7 @@ Example:
   sudomill score answers.jsonl --prediction-column output --group-by level -o graded.csv")]
     Score(ScoreArgs),
 
-    /// Write copies of each puzzle and its solution under random symmetries
+    /// Copy each puzzle and its solution under random symmetries
     #[command(after_help = "Example:\n  sudomill augment train.csv --copies 100 --seed 1 -o more.csv")]
     Augment(AugmentArgs),
 
@@ -103,13 +132,13 @@ Examples:
   sudomill generate --count 50 --grade hard")]
     Generate(GenerateArgs),
 
-    /// Time engines, back ends and thread counts, and other solvers beside them
+    /// Time our engines, and other solvers beside them
     #[command(after_help = "\
 Examples:
   sudomill bench
   sudomill bench hard.txt --engine sliced,bitmask --threads 1,2,4 --report bench.html
   sudomill bench hard.txt --threads 1 \\
-    --against 'qqwing --solve --count-solutions --one-line < {input}'
+    --name qqwing --against 'qqwing --solve --count-solutions --one-line < {input}'
   sudomill bench --json new.json --baseline old.json")]
     Bench(BenchArgs),
 
@@ -164,6 +193,15 @@ pub struct CountArgs {
 }
 
 #[derive(Args)]
+pub struct SolutionsArgs {
+    /// List at most N solutions of a puzzle
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..))]
+    limit: u64,
+    #[command(flatten)]
+    searching: Searching,
+}
+
+#[derive(Args)]
 pub struct RateArgs {
     /// Stop at the first step above this rating, such as 7.5
     #[arg(long, value_name = "ER")]
@@ -204,6 +242,13 @@ impl Command {
                 searching.into_job(Task::Verify(verify))
             }
             Command::Count(CountArgs { limit, searching }) => searching.into_job(Task::Count(limit)),
+            Command::Solutions(SolutionsArgs { limit, searching }) => {
+                searching.into_job(Task::Solutions(limit))
+            }
+            Command::Filter(filter) => filter.into_job(),
+            Command::Minimize(minimize) => minimize.into_job(),
+            Command::Neighbours(neighbours) => neighbours.into_job(),
+            Command::Split(split) => split.into_job(),
             Command::Rate(rate) => rate.into_job(Task::Rate),
             Command::Explain(rate) => rate.into_job(Task::Explain),
             Command::Convert(files) => files.into_job(Task::Convert),

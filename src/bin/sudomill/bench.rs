@@ -33,6 +33,9 @@ pub struct BenchArgs {
     /// Also time this shell command, beside the first of our setups. {input} is a file of puzzles
     #[arg(long, value_name = "COMMAND")]
     against: Vec<String>,
+    /// A short name for each --against, in their order
+    #[arg(long)]
+    name: Vec<String>,
     /// How many laps of each measurement, after the warm-up
     #[arg(long, value_name = "N", default_value_t = 5)]
     repeats: usize,
@@ -79,6 +82,7 @@ impl BenchArgs {
         (plan.engines, plan.back_ends, plan.threads, plan.modes) =
             (self.engine, self.simd, self.threads, self.mode);
         (plan.latency, plan.against, plan.baseline) = (self.latency, self.against, self.baseline);
+        plan.names = self.name;
         (plan.repeats, plan.lap, plan.puzzles, plan.seed) = (self.repeats, self.lap, self.puzzles, self.seed);
         plan.solver = self.max_guesses.into_iter().fold(plan.solver, sudomill::Solver::max_guesses);
 

@@ -2,14 +2,13 @@
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
-use std::str::FromStr;
 
 use clap::Args;
-use sudomill::jobs::{Augment, ClueSymmetry, Dedupe, Generate, Sameness, Score, Task};
-use sudomill::{Grade, Rating, Shape};
+use sudomill::jobs::{ClueSymmetry, Dedupe, Filter, Generate, Minimize, Neighbours, Sameness, Task};
+use sudomill::{Grade, Rating, Shape, Status};
 
-use super::flags::{OutputFlags, SimdFlag, one_of, parse_size, to_input};
-use super::job::{Files, Job, Searching};
+use super::flags::{OutputFlags, SimdFlag, one_of, parse_range, parse_size, to_input};
+use super::job::{Job, Searching};
 
 #[derive(Args)]
 pub struct DedupeArgs {
@@ -36,46 +35,95 @@ impl DedupeArgs {
 }
 
 #[derive(Args)]
-pub struct ScoreArgs {
-    /// The column of the answers: a name, a number from 1, or a dotted path
-    #[arg(long, value_name = "NAME")]
-    prediction_column: String,
-    /// Also give the figures for each value of this column
-    #[arg(long, value_name = "COLUMN")]
-    group_by: Option<String>,
-    /// Take each answer from inside reasoning, tags or a code fence. The last complete board counts
-    #[arg(long)]
-    extract: bool,
+pub struct FilterArgs {
+    /// Keep puzzles with one of these statuses, separated by commas
+    #[arg(long, value_delimiter = ',', value_parser = one_of(STATUSES, Status::name))]
+    status: Vec<Status>,
+    /// Keep puzzles with N clues, or in a range such as 17-20
+    #[arg(long, value_name = "A-B", value_parser = parse_range::<usize>)]
+    clues: Option<RangeInclusive<usize>>,
+    /// Keep puzzles with this rating, or in a range such as 9.0-20
+    #[arg(long, value_name = "A-B", value_parser = parse_range::<Rating>)]
+    rating: Option<RangeInclusive<Rating>>,
+    /// Keep puzzles with one of these grades, separated by commas
+    #[arg(long, value_delimiter = ',', value_parser = one_of(Grade::ALL, Grade::name))]
+    grade: Vec<Grade>,
+    /// Of those, keep N at random, in their order
+    #[arg(long, value_name = "N")]
+    sample: Option<u64>,
+    /// The same seed and records give the same sample
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
     #[command(flatten)]
     searching: Searching,
 }
 
-impl ScoreArgs {
+/// `filter` always examines uniqueness, so none is merely solved.
+const STATUSES: &[Status] = &[
+    Status::Unique,
+    Status::Multiple,
+    Status::Unsolvable,
+    Status::Invalid,
+    Status::Malformed,
+    Status::GaveUp,
+];
+
+impl FilterArgs {
     pub fn into_job(self) -> anyhow::Result<Job> {
-        let mut score = Score::new(self.prediction_column);
-        score.group_by = self.group_by;
-        score.extract = self.extract;
-        self.searching.into_job(Task::Score(score))
+        let mut filter = Filter::default();
+        filter.statuses = self.status;
+        filter.clues = self.clues;
+        filter.rating = self.rating;
+        filter.grades = self.grade;
+        filter.sample = self.sample;
+        filter.seed = self.seed;
+        self.searching.into_job(Task::Filter(filter))
     }
 }
 
 #[derive(Args)]
-pub struct AugmentArgs {
-    /// How many copies of each record
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    copies: usize,
-    /// The same seed and input give the same copies
+pub struct MinimizeArgs {
+    /// It sets the order in which clues are tried, and so which minimal puzzle comes out
     #[arg(long, default_value_t = 0)]
     seed: u64,
     #[command(flatten)]
-    files: Files,
+    searching: Searching,
 }
 
-impl AugmentArgs {
+impl MinimizeArgs {
     pub fn into_job(self) -> anyhow::Result<Job> {
-        let mut augment = Augment::default();
-        (augment.copies, augment.seed) = (self.copies, self.seed);
-        self.files.into_job(Task::Augment(augment))
+        let mut minimize = Minimize::default();
+        minimize.seed = self.seed;
+        self.searching.into_job(Task::Minimize(minimize))
+    }
+}
+
+#[derive(Args)]
+pub struct NeighboursArgs {
+    /// How many clues to take away, up to 3
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    remove: usize,
+    /// How many to add then, up to 3
+    #[arg(long, value_name = "M", default_value_t = 1)]
+    add: usize,
+    /// Keep only puzzles without a clue to spare
+    #[arg(long)]
+    minimal: bool,
+    /// Also leave out the puzzles that this file has. May be repeated
+    #[arg(long, value_name = "FILE")]
+    against: Vec<PathBuf>,
+    #[command(flatten)]
+    searching: Searching,
+}
+
+impl NeighboursArgs {
+    pub fn into_job(self) -> anyhow::Result<Job> {
+        let mut neighbours = Neighbours::default();
+        neighbours.remove = self.remove;
+        neighbours.add = self.add;
+        neighbours.minimal = self.minimal;
+        neighbours.against = self.against.into_iter().map(to_input).collect();
+        self.searching.into_job(Task::Neighbours(neighbours))
     }
 }
 
@@ -84,7 +132,8 @@ pub struct GenerateArgs {
     /// How many puzzles
     #[arg(long, value_name = "N", default_value_t = 1)]
     count: u64,
-    /// The same seed gives the same puzzles
+    /// The same seed gives the same puzzles. With other flags it still gives the same solutions, so use
+    /// another seed for each set that must stay apart
     #[arg(long, default_value_t = 0)]
     seed: u64,
     /// Exactly N clues, or a range such as 24-28 [default: none to spare]
@@ -93,12 +142,16 @@ pub struct GenerateArgs {
     /// The symmetry of the pattern of clues
     #[arg(long, default_value = "none", value_parser = one_of(ClueSymmetry::ALL, ClueSymmetry::name))]
     symmetry: ClueSymmetry,
-    #[command(flatten)]
-    rating: RatingFlags,
+    /// Keep only puzzles of this grade
+    #[arg(long, value_parser = one_of(Grade::ALL, Grade::name), conflicts_with = "rating")]
+    grade: Option<Grade>,
+    /// Keep only puzzles with this rating, or in a range such as 4.5-7.2
+    #[arg(long, value_name = "A-B", value_parser = parse_range::<Rating>)]
+    rating: Option<RangeInclusive<Rating>>,
     /// Keep only puzzles that need at least N guesses, by a search that never changes
     #[arg(long, value_name = "N", default_value_t = 0)]
     min_guesses: u64,
-    /// The side of the boards: 9 or 4
+    /// The side of the boards: 4, 6, 8, 9, 12 or 16
     #[arg(long, default_value = "9", value_parser = parse_size)]
     size: Shape,
     /// In npy output, store each digit plus K, and K for a blank
@@ -110,38 +163,12 @@ pub struct GenerateArgs {
     simd: SimdFlag,
 }
 
-#[derive(Args)]
-pub struct RatingFlags {
-    /// Keep only puzzles of this grade
-    #[arg(long, value_parser = one_of(Grade::ALL, Grade::name), conflicts_with = "rating")]
-    grade: Option<Grade>,
-    /// Keep only puzzles with this rating, or in a range such as 4.5-7.2
-    #[arg(long, value_name = "A-B", value_parser = parse_range::<Rating>)]
-    rating: Option<RangeInclusive<Rating>>,
-}
-
-impl RatingFlags {
-    fn into_range(self) -> Option<RangeInclusive<Rating>> {
-        self.grade.map(Grade::ratings).or(self.rating)
-    }
-}
-
-fn parse_range<T>(text: &str) -> anyhow::Result<RangeInclusive<T>>
-where
-    T: FromStr<Err: std::error::Error + Send + Sync + 'static> + PartialOrd,
-{
-    let (least, most) = text.split_once('-').unwrap_or((text, text));
-    let range = least.parse()?..=most.parse()?;
-    anyhow::ensure!(!range.is_empty(), "the smaller number comes first");
-    Ok(range)
-}
-
 impl GenerateArgs {
     pub fn into_job(self) -> anyhow::Result<Job> {
         let mut generate = Generate::new(self.count);
         (generate.seed, generate.clues, generate.symmetry) = (self.seed, self.clues, self.symmetry);
         (generate.min_guesses, generate.shape) = (self.min_guesses, self.size);
-        generate.rating = self.rating.into_range();
+        generate.rating = self.grade.map(Grade::ratings).or(self.rating);
         let mut job = Job::new(Task::Generate(generate), self.output)?;
         job.settings.solver = self.simd.into_solver()?;
         job.settings.read.cell_offset = self.cell_offset;

@@ -1,6 +1,7 @@
 //! The groups of flags that several commands share.
 
 use std::fmt::Display;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
@@ -21,6 +22,17 @@ where
 /// `-` is standard input.
 pub fn to_input(path: PathBuf) -> Input {
     if path == Path::new("-") { Input::Stdin } else { Input::Path(path) }
+}
+
+/// `A-B`, or one value for both.
+pub fn parse_range<T>(text: &str) -> anyhow::Result<RangeInclusive<T>>
+where
+    T: FromStr<Err: std::error::Error + Send + Sync + 'static> + PartialOrd,
+{
+    let (least, most) = text.split_once('-').unwrap_or((text, text));
+    let range = least.parse()?..=most.parse()?;
+    ensure!(!range.is_empty(), "the smaller number comes first");
+    Ok(range)
 }
 
 pub fn parse_size(text: &str) -> Result<Shape, &'static str> {

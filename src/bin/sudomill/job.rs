@@ -1,12 +1,16 @@
 //! From the shared flags to a job that runs.
 
-use std::io::IsTerminal;
+use std::io::{IsTerminal, stdin};
 
 use clap::Args;
-use sudomill::jobs::{self, Format, Input, Output, Settings, Shard, Task};
+use sudomill::jobs::{self, Format, Input, Observer, Output, Settings, Shard, Task};
 
 use super::console::Console;
 use super::flags::{InputFlags, OutputFlags, SolverFlags};
+
+const WAITING: &str = "\
+Waiting for puzzles: type or paste them, one to a line, and end with Ctrl-D.
+To read a file instead, name it, as in: sudomill solve puzzles.txt";
 
 pub struct Job {
     task: Task,
@@ -22,6 +26,12 @@ impl Job {
     /// Returns whether all is well.
     pub fn run(self) -> anyhow::Result<bool> {
         let mut console = Console::new(self.quiet, &self.settings.output);
+        if !self.quiet
+            && self.settings.inputs.iter().any(|input| matches!(input, Input::Stdin))
+            && stdin().is_terminal()
+        {
+            console.message(WAITING);
+        }
         let summary = jobs::run(&self.task, &self.settings, &mut console)?;
         console.finish(&sudomill::report::text(&summary));
         Ok(summary.is_clean())

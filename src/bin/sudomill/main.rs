@@ -4,6 +4,7 @@ mod args;
 mod bench;
 mod collections;
 mod console;
+mod datasets;
 mod flags;
 mod job;
 mod manual;
@@ -13,7 +14,7 @@ use std::ffi::OsString;
 use std::io::{ErrorKind::BrokenPipe, Write};
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::FromArgMatches;
 use sudomill::jobs::{self, ErrorKind};
 
 use self::args::{Cli, Command};
@@ -29,7 +30,8 @@ fn main() -> ExitCode {
 
 /// Returns the exit status. The Python package calls this too.
 pub fn run(arguments: Vec<OsString>) -> u8 {
-    let command = Cli::parse_from(arguments).command;
+    let parsed = Cli::from_arg_matches(&manual::command().get_matches_from(arguments));
+    let command = parsed.unwrap_or_else(|error| error.exit()).command;
     // What a cut-short check did not reach may have been faulty.
     let when_pipe_closes = if matches!(command, Command::Verify(_)) { FAILED } else { ALL_WELL };
     match signals::watch().and_then(|()| command.run()) {

@@ -1,4 +1,4 @@
-//! Shell completions and the man page, both made from the definition of the flags.
+//! The help, shell completions and the man page, all made from the definition of the flags.
 
 use std::io::{self, Write};
 
@@ -9,6 +9,32 @@ use clap_mangen::roff::{Roff, roman};
 
 use super::args::Cli;
 
+/// The commands by purpose.
+const GROUPS: [(&str, &[&str]); 5] = [
+    ("Solve and check", &["solve", "verify", "count", "solutions"]),
+    ("Rate", &["rate", "explain"]),
+    ("Build collections", &["generate", "minimize", "neighbours", "filter", "dedupe", "canon", "convert"]),
+    ("Train and test models", &["split", "augment", "score"]),
+    ("Tools", &["bench", "completions", "man"]),
+];
+
+/// The definition of the command line, with its commands grouped in the help.
+pub fn command() -> Command {
+    let command = Cli::command();
+    let (heading, literal) = (command.get_styles().get_header(), command.get_styles().get_literal());
+    let mut template = String::from("{about-with-newline}\n{usage-heading} {usage}\n");
+    for (purpose, names) in GROUPS {
+        template += &format!("\n{heading}{purpose}:{heading:#}\n");
+        for (name, about) in
+            names.iter().filter_map(|&name| Some((name, command.find_subcommand(name)?.get_about()?)))
+        {
+            template += &format!("  {literal}{name:<11}{literal:#}  {about}\n");
+        }
+    }
+    template += &format!("\n{heading}Options:{heading:#}\n{{options}}{{after-help}}");
+    command.help_template(template)
+}
+
 pub fn completions(shell: Shell) -> Vec<u8> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "sudomill", &mut script);
@@ -17,7 +43,7 @@ pub fn completions(shell: Shell) -> Vec<u8> {
 
 /// One page, with a section for each command.
 pub fn man_page() -> io::Result<Vec<u8>> {
-    let (mut command, mut page) = (Cli::command().disable_help_subcommand(true), Vec::new());
+    let (mut command, mut page) = (command().disable_help_subcommand(true), Vec::new());
     command.build();
     let man = Man::new(command.clone());
     man.render_title(&mut page)?;

@@ -10,25 +10,26 @@ use crate::read::{Chunk, Cutter, Decode, Decoded, Request};
 use crate::solver::Solver;
 use crate::table::{Batch, Form, LineTally, Needs, Schema, Source};
 
-const LARGEST: u64 = 4096;
-
 /// An endless source whose rows are attempts. A batch has a record for each that makes a puzzle.
 #[derive(Clone)]
 pub(super) struct Attempts {
     source: Arc<Source>,
     request: Generate,
     solver: Solver,
+    /// The most attempts in a chunk.
+    largest: u64,
     /// Those of the latest chunk.
     numbers: Range<u64>,
 }
 
 impl Attempts {
-    pub fn new(request: Generate, solver: Solver) -> Attempts {
+    pub fn new(request: Generate, solver: Solver, largest: u64) -> Attempts {
         let schema = Schema::with_names(request.shape.into(), [Schema::PUZZLE]);
         Attempts {
             source: Arc::new(Source::new("<generated>".into(), "", schema, Form::Generated)),
             request,
             solver,
+            largest,
             numbers: 0..0,
         }
     }
@@ -43,7 +44,7 @@ impl<'a> Cutter<'a> for Attempts {
         // Small requests start with small chunks.
         let (first, smallest) =
             (self.numbers.end, self.request.count.div_ceil(request.threads as u64).max(16));
-        let count = smallest.max(first / 4).min(LARGEST);
+        let count = smallest.max(first / 4).min(self.largest);
         self.numbers = first..first + count;
         let solver = self.solver.clone().cancel_with(request.stop.clone());
         Ok(Chunk::of_rows(&self.source, count as usize, false, Attempts { solver, ..self.clone() }))

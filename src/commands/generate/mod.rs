@@ -4,15 +4,15 @@
 
 mod attempts;
 mod dig;
+mod reach;
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use self::attempts::Attempts;
-use self::dig::orbits;
 use super::rate::{Rate, RatingColumns, Tally};
 use crate::error::{Error, Result};
-use crate::grid::{Shape, canon};
+use crate::grid::Shape;
 use crate::names::named_enum;
 use crate::rate::{Difficulty, Rating};
 use crate::run::{Feed, Job, Key, Location, MAIN, Plan, Run, Seen, Settings, Summary, Turn, Work};
@@ -21,8 +21,6 @@ use crate::stats::{Example, Figures, Histogram};
 use crate::table::{Batch, Boards, Brief, Column, Content, ResultColumns, Results, Rows, Type, Words};
 use crate::units::grouped;
 
-/// A request is out of reach once this many attempts in a row have made nothing new.
-const PATIENCE: u64 = 250_000;
 const COLUMNS: ResultColumns = &[
     ("puzzle", Type::Board),
     ("solution", Type::Board),
@@ -74,7 +72,8 @@ named_enum! {
 pub struct Generate {
     /// How many puzzles.
     pub count: u64,
-    /// With the same settings, a seed gives the same sequence, however much of it is asked for.
+    /// With the same settings, a seed gives the same sequence, however much of it is asked for. With other
+    /// `clues` or `symmetry` it gives the same solutions, so sets that must stay apart need seeds of their own.
     pub seed: u64,
     /// Clues are taken away down to the least of these, and a puzzle that is left with too many is
     /// dropped. `None` takes away all that can go.
@@ -84,7 +83,7 @@ pub struct Generate {
     /// Keeps only puzzles that need this many guesses. So that seeds keep their sequences, these are
     /// counted by a search that never changes, and may differ from those of `solve`.
     pub min_guesses: u64,
-    /// 9x9 or 4x4.
+    /// 4x4, 6x6, 8x8, 9x9, 12x12 or 16x16.
     pub shape: Shape,
     /// Keeps only 9x9 puzzles with an ER in this range, such as [`Grade::ratings`](crate::Grade::ratings).
     pub rating: Option<RangeInclusive<Rating>>,
@@ -108,42 +107,6 @@ impl Generate {
         self.clues.clone().unwrap_or(0..=self.shape.cells())
     }
 
-    /// Refuses what can be seen at once to be impossible.
-    fn check(&self) -> Result<()> {
-        if !canon::is_supported(self.shape) {
-            return Err(Error::usage(format_args!(
-                "generate covers 4x4 and 9x9 puzzles, not {}",
-                self.shape
-            )));
-        }
-        let (shape, clues) = (self.shape, self.clue_range());
-        let (fewest, most) = (if shape == Shape::CLASSIC { 17 } else { 4 }, shape.cells());
-        if !(fewest..=most).any(|count| clues.contains(&count)) {
-            return Err(Error::usage(format_args!(
-                "a {shape} puzzle with one solution has from {fewest} to {most} clues"
-            )));
-        }
-        let sums = orbits(shape, self.symmetry).iter().fold(1u128, |sums, orbit| sums | sums << orbit.len());
-        if !(fewest..=most).any(|count| clues.contains(&count) && sums >> count & 1 == 1) {
-            return Err(Error::usage(format_args!(
-                "no pattern with {} symmetry has that many clues",
-                self.symmetry
-            )));
-        }
-        if let Some(wanted) = &self.rating {
-            let (lowest, highest) = (wanted.start(), wanted.end());
-            if shape != Shape::CLASSIC {
-                return Err(Error::usage(format_args!("ratings cover 9x9 puzzles, not {shape}")));
-            }
-            if !(lowest.tenths()..=highest.tenths()).map(Rating::from_tenths).any(Rating::is_possible) {
-                return Err(Error::usage(format_args!(
-                    "no step of the scale is rated from {lowest} to {highest}"
-                )));
-            }
-        }
-        Ok(())
-    }
-
     pub(super) fn run(&self, run: Run<'_, '_>) -> Result<Summary> {
         self.check()?;
         let asked = &run.settings.solver;
@@ -153,10 +116,12 @@ impl Generate {
             ));
         }
         let solver = Solver::new().simd(asked.simd).map_err(Error::usage)?.cancel_with(asked.cancel.clone());
+        // A check that gave up would tie the sequence to the speed of the search.
+        let solver = solver.max_guesses(u64::MAX);
         // Where guesses decide which puzzles are kept, they are part of what a seed makes.
         let tactic = if self.min_guesses > 0 { Tactic::Frozen } else { Tactic::Best };
         let settings = &Settings { solver: solver.clone().tactic(tactic), ..run.settings.clone() };
-        let feed = Feed::Source(Box::new(Attempts::new(self.clone(), solver)));
+        let feed = Feed::Source(Box::new(Attempts::new(self.clone(), solver, self.size()?.chunk)));
         Run { settings, feed, table: run.table, observer: run.observer }.job(self)
     }
 }
@@ -184,8 +149,10 @@ impl Job for Generate {
 
     fn process(&self, batch: &Arc<Batch>, work: &mut Work<'_>) -> Result<Self::Part> {
         work.search(batch, 2);
-        let rate =
-            self.rating.as_ref().map(|wanted| Rate { cap: Some(*wanted.end()) }.rate_batch(batch, work));
+        let rate = self
+            .rating
+            .as_ref()
+            .map(|wanted| Rate { cap: Some(*wanted.end()) }.rate_batch(batch, work, &|_| true));
         let rated = rate.transpose()?.unwrap_or_default();
         Ok((batch.clone(), std::mem::take(work.answers), rated))
     }
@@ -198,11 +165,11 @@ impl Job for Generate {
         turn: &mut Turn<'_>,
     ) -> Result<()> {
         let (stats, mut new) = (&mut turn.log.stats, Vec::new());
-        let mut tally = Tally::default();
+        let (mut tally, patience) = (Tally::default(), self.size()?.patience);
         stats.clues = Histogram::default();
         for (index, (puzzle, answer)) in batch.puzzles().iter().zip(answers.all()).enumerate() {
             let (attempt, line) = (batch.position_of(index), new.len() as u64);
-            if made.count == self.count || attempt - made.latest > PATIENCE {
+            if made.count == self.count || attempt - made.latest > patience {
                 break;
             }
             let difficulty = rated.get(index).copied().flatten();
@@ -239,9 +206,9 @@ impl Job for Generate {
         write(&batch, &answers, &rated, &new, turn)?;
 
         let (count, wanted) = (made.count, self.count);
-        if count < wanted && batch.position + batch.lines.ends() - made.latest > PATIENCE {
+        if count < wanted && batch.position + batch.lines.ends() - made.latest > patience {
             return Err(Error::usage(format_args!(
-                "the request is out of reach: after {count} of {wanted} puzzles, {PATIENCE} attempts in a row made no new one; {}",
+                "the request is out of reach: after {count} of {wanted} puzzles, {patience} attempts in a row made no new one; {}",
                 self.advice(&made.unfit)
             )));
         }

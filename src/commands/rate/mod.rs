@@ -7,11 +7,11 @@ use std::sync::Arc;
 
 pub(super) use self::columns::RatingColumns;
 pub(super) use self::tally::Tally;
+use super::unique::{NOT_UNIQUE, give_up, require_unique};
 use crate::error::Result;
 use crate::rate::{Attempt, Desk, Difficulty, Rater, Rating};
 use crate::run::{Coverage, Gauge, Job, MAIN, Plan, STATUSES, Turn, Work};
-use crate::solver::{Answer, End, Status};
-use crate::stats::{Figures, Finding};
+use crate::stats::Figures;
 use crate::table::{Batch, Brief, Column, Content, ResultColumns, Results, Rows, Type, Words};
 
 /// The status of a unique puzzle that needs a step above the cap.
@@ -25,9 +25,6 @@ const COLUMNS: ResultColumns = &[
     ("hardest", Type::Text),
     ("status", Type::Text),
 ];
-
-pub(super) const NOT_UNIQUE: &[Finding] =
-    &[Finding::Multiple, Finding::Unsolvable, Finding::Invalid, Finding::Malformed, Finding::GaveUp];
 
 /// How far `rate` and `explain` go.
 ///
@@ -48,13 +45,20 @@ impl Rate {
         Rater { cap: self.cap.unwrap_or(Rating::BEYOND_THE_SCALE), solver: work.solver.clone() }
     }
 
-    /// The rating of each of a batch's puzzles, after its search. Those with none are not unique, or given up.
-    pub(super) fn rate_batch(&self, batch: &Batch, work: &mut Work<'_>) -> Result<Vec<Option<Difficulty>>> {
+    /// The rating of each of a batch's puzzles, after its search. Those with none are not unique,
+    /// not `wanted`, or given up.
+    pub(super) fn rate_batch(
+        &self,
+        batch: &Batch,
+        work: &mut Work<'_>,
+        wanted: &dyn Fn(usize) -> bool,
+    ) -> Result<Vec<Option<Difficulty>>> {
         let (rater, mut put_off) = (self.rater(work), Vec::new());
         let (cap, desk) = (rater.cap, helper_desk(&rater, work));
         let Work { answers, log, helpers, .. } = work;
         let rated = log.solving(|| {
-            let mut rated = rater.rate_each(batch.puzzles(), answers, &mut rater.desk(), Some(&mut put_off));
+            let mut rated =
+                rater.rate_each(batch.puzzles(), answers, wanted, &mut rater.desk(), Some(&mut put_off));
             let finish =
                 move |desk: &mut Desk, (index, mut attempt): (usize, Attempt), gauge: &mut Gauge<'_>| {
                     (index, attempt.rate(desk, cap, show_on(gauge)))
@@ -65,7 +69,9 @@ impl Rate {
                 .for_each(|(index, it)| rated[index] = it);
             Ok(rated)
         })?;
-        (0..rated.len()).filter(|&index| rated[index].is_none()).for_each(|index| give_up(work, index));
+        (0..rated.len())
+            .filter(|&index| rated[index].is_none() && wanted(index))
+            .for_each(|index| give_up(work, index));
         Ok(rated)
     }
 }
@@ -90,22 +96,6 @@ pub(super) fn show_on(gauge: &mut Gauge<'_>) -> impl FnMut(&Attempt) {
     }
 }
 
-/// Has a unique puzzle without a rating count as given up.
-pub(super) fn give_up(work: &mut Work<'_>, index: usize) {
-    let answer = work.answers.all()[index];
-    if answer.status() == Status::Unique {
-        work.answers.revise(index, Answer { end: End::GaveUp, ..answer });
-    }
-}
-
-/// Counts the statuses, and notes each puzzle that is not unique. Returns codes for [`STATUSES`].
-pub(super) fn require_unique(batch: &Batch, work: &mut Work<'_>) -> Vec<u8> {
-    let codes = work.log.count_answers(batch, work.answers);
-    let faulty = [Status::Multiple, Status::Unsolvable, Status::Invalid, Status::GaveUp];
-    work.log.note_unsolved(batch, work.answers, &faulty);
-    codes
-}
-
 impl Job for Rate {
     type Part = Tally;
     type State = Tally;
@@ -120,7 +110,7 @@ impl Job for Rate {
 
     fn process(&self, batch: &Arc<Batch>, work: &mut Work<'_>) -> Result<Tally> {
         work.search(batch, 2);
-        let rated = self.rate_batch(batch, work)?;
+        let rated = self.rate_batch(batch, work, &|_| true)?;
         let (mut codes, rows) = (require_unique(batch, work), batch.map_puzzles(None, |index| rated[index]));
         for (code, _) in
             codes.iter_mut().zip(&rows).filter(|(_, row)| row.is_some_and(|it| it.er().is_none()))

@@ -2,13 +2,17 @@
 
 use std::collections::BTreeMap;
 
+use foldhash::HashMap;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::errors::Flaw;
+use super::samples::Samples;
 use crate::escape::excerpt;
 use crate::names::named_enum;
-use crate::stats::{Fact, Figures, Stats};
-use crate::units::{grouped, percent};
+use crate::run::Turn;
+use crate::stats::{Chart, Example, Fact, Figures, Stats};
+use crate::units::{counted, grouped, percent, tally};
 
 /// Every group stays in memory and goes into the summary.
 const MAX_GROUPS: usize = 100_000;
@@ -31,6 +35,22 @@ pub(crate) struct Grade {
     pub blanks: u64,
     pub blanks_right: u64,
     pub givens_changed: u64,
+    /// Both are 0 for an answer that cannot be read.
+    pub givens_kept: u64,
+    pub rules_broken: u64,
+    pub flaws: [bool; Flaw::ALL.len()],
+    /// A hash of its puzzle.
+    pub puzzle: u64,
+}
+
+impl Grade {
+    /// That of the blanks. A puzzle with none to count is all right or all wrong.
+    pub fn share_right(&self) -> f64 {
+        match self.blanks {
+            0 => f64::from(self.verdict == Verdict::Correct),
+            blanks => self.blanks_right as f64 / blanks as f64,
+        }
+    }
 }
 
 /// How many answers did.
@@ -91,34 +111,83 @@ impl Grades {
     }
 }
 
+/// The answers of one group, or of all.
+#[derive(Debug, Default)]
+struct Group {
+    grades: Grades,
+    samples: Samples,
+}
+
+impl Group {
+    fn add(&mut self, grade: &Grade) {
+        self.grades.merge(&Grades::of(grade));
+        self.samples.add(grade.puzzle, grade.verdict == Verdict::Correct);
+    }
+
+    fn json(&self) -> Value {
+        let (mut object, shares) = (self.grades.json(), self.samples.pass_at_k());
+        let pass_at_k = shares.iter().zip(1..).map(|(&share, k)| (k.to_string(), share.into()));
+        object["pass_at_k"] =
+            if shares.is_empty() { Value::Null } else { Value::Object(pass_at_k.collect()) };
+        object
+    }
+}
+
+/// The answers of one batch.
+#[derive(Default)]
+pub(crate) struct Graded {
+    /// Each with the index of its group's name.
+    answers: Vec<(Grade, Option<usize>)>,
+    names: HashMap<String, usize>,
+    /// The first answer with each flaw.
+    pub examples: BTreeMap<Flaw, Example>,
+}
+
+impl Graded {
+    pub fn add(&mut self, grade: Grade, group: Option<&str>) {
+        let next = self.names.len();
+        let index_of = |name: &str| {
+            self.names.get(name).copied().unwrap_or_else(|| *self.names.entry(name.into()).or_insert(next))
+        };
+        self.answers.push((grade, group.map(index_of)));
+    }
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Scores {
-    all: Grades,
+    all: Group,
     /// The names are the user's text, unescaped.
-    groups: BTreeMap<String, Grades>,
+    groups: BTreeMap<String, Group>,
     name_bytes: usize,
+    flaws: [u64; Flaw::ALL.len()],
+    examples: BTreeMap<Flaw, Example>,
 }
 
 impl Scores {
-    pub fn add(&mut self, grade: &Grade, group: Option<&str>) {
-        self.all.merge(&Grades::of(grade));
-        if let Some(group) = group {
-            self.add_to_group(group, &Grades::of(grade));
+    /// Adds the batch whose turn it is. The error names the limit that the groups exceed.
+    pub fn add(
+        &mut self,
+        Graded { mut answers, names, examples }: Graded,
+        turn: &Turn<'_>,
+    ) -> Result<(), String> {
+        for (grade, _) in &answers {
+            self.all.add(grade);
+            self.flaws.iter_mut().zip(grade.flaws).for_each(|(count, has)| *count += u64::from(has));
         }
-    }
-
-    fn add_to_group(&mut self, name: &str, grades: &Grades) {
-        if let Some(group) = self.groups.get_mut(name) {
-            return group.merge(grades);
+        answers.sort_unstable_by_key(|(_, group)| *group);
+        for (name, index) in names {
+            self.name_bytes += if self.groups.contains_key(&name) { 0 } else { name.len() };
+            let (group, first) =
+                (self.groups.entry(name).or_default(), answers.partition_point(|it| it.1 < Some(index)));
+            answers[first..]
+                .iter()
+                .take_while(|it| it.1 == Some(index))
+                .for_each(|(grade, _)| group.add(grade));
         }
-        self.name_bytes += name.len();
-        self.groups.insert(name.into(), *grades);
-    }
-
-    /// The error names the limit that the groups exceed.
-    pub fn merge(&mut self, other: Scores) -> Result<(), String> {
-        self.all.merge(&other.all);
-        other.groups.iter().for_each(|(name, grades)| self.add_to_group(name, grades));
+        for (flaw, example) in examples {
+            let (file, line) = (turn.source().name.clone(), turn.first_line + example.line);
+            self.examples.entry(flaw).or_insert(Example { file, line, ..example });
+        }
         if self.groups.len() > MAX_GROUPS {
             Err(format!("more than the limit of {} distinct values", grouped(MAX_GROUPS as u64)))
         } else if self.name_bytes > MAX_NAME_BYTES {
@@ -127,27 +196,69 @@ impl Scores {
             Ok(())
         }
     }
+
+    /// The first few by name. Numbers come first, ascending.
+    fn groups_shown(&self) -> impl Iterator<Item = (String, &Group)> {
+        let mut groups: Vec<_> = self.groups.iter().collect();
+        let number = |name: &str| name.parse().unwrap_or(f64::INFINITY);
+        groups.sort_by(|a, b| number(a.0).total_cmp(&number(b.0)));
+        groups.into_iter().take(GROUPS_SHOWN).map(|(name, group)| (excerpt(name.as_bytes()), group))
+    }
+
+    /// The commonest first.
+    fn flaws(&self) -> Vec<(Flaw, u64)> {
+        let mut flaws = Vec::from_iter(Flaw::ALL.iter().copied().zip(self.flaws));
+        flaws.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        flaws
+    }
 }
 
 impl Figures for Scores {
     fn json(&self) -> Value {
         let mut object = self.all.json();
-        object["groups"] =
-            Value::Object(self.groups.iter().map(|(name, group)| (name.clone(), group.json())).collect());
+        object["groups"] = self.groups.iter().map(|(name, group)| (name.clone(), group.json())).collect();
+        object["errors"] = self.flaws().into_iter().map(|(flaw, count)| (flaw.name(), count)).collect();
         object
     }
 
-    fn facts(&self, _: &Stats) -> Vec<Fact> {
-        // Numbers come first, ascending.
-        let mut groups: Vec<_> = self.groups.iter().collect();
-        let number = |name: &str| name.parse().unwrap_or(f64::INFINITY);
-        groups.sort_by(|a, b| number(a.0).total_cmp(&number(b.0)));
+    fn charts(&self, _: &Stats) -> Vec<Chart> {
+        let by_group = |share: fn(&Grades) -> Option<f64>| {
+            self.groups_shown()
+                .filter_map(|(name, group)| Some((name, 100.0 * share(&group.grades)?)))
+                .collect()
+        };
+        vec![
+            Chart::Percentages("Percent correct, by group", by_group(Grades::share_correct)),
+            Chart::Percentages("Percent of blanks right, by group", by_group(Grades::cell_accuracy)),
+            Chart::Faults(
+                "Answers by kind of error",
+                self.flaws().into_iter().map(|(flaw, count)| (flaw.name(), count)).collect(),
+            ),
+        ]
+    }
 
-        let mut facts = vec![("score", self.all.describe())];
-        for (name, grades) in groups.iter().take(GROUPS_SHOWN) {
-            facts.push(("group", format!("{}: {}", excerpt(name.as_bytes()), grades.describe())));
-        }
-        if let Some(more @ 1..) = groups.len().checked_sub(GROUPS_SHOWN) {
+    fn errors(&self) -> Vec<Example> {
+        let example = |(flaw, count): (Flaw, u64)| {
+            Some(Example {
+                heading: format!("{flaw}, in {}", counted(count, "answer")),
+                ..self.examples.get(&flaw)?.clone()
+            })
+        };
+        self.flaws().into_iter().filter_map(example).collect()
+    }
+
+    fn facts(&self, _: &Stats) -> Vec<Fact> {
+        let (mut facts, shares) = (vec![("score", self.all.grades.describe())], self.all.samples.pass_at_k());
+        let shown = shares.iter().zip(1..).filter(|&(_, k)| [1, 2, 5, 10, 100, shares.len()].contains(&k));
+        let pass_at_k = Vec::from_iter(shown.map(|(&share, k)| format!("pass@{k} {}", percent(Some(share)))));
+        facts.extend((!shares.is_empty()).then(|| ("samples", pass_at_k.join(", "))));
+        let errors = tally(self.flaws().into_iter().map(|(flaw, count)| (flaw.name(), count)));
+        facts.extend((!errors.is_empty()).then_some(("errors", errors)));
+        facts.extend(
+            self.groups_shown()
+                .map(|(name, group)| ("group", format!("{name}: {}", group.grades.describe()))),
+        );
+        if let Some(more @ 1..) = self.groups.len().checked_sub(GROUPS_SHOWN) {
             facts.push((
                 "group",
                 format!("... and {} more, which --summary-json lists", grouped(more as u64)),

@@ -1,17 +1,23 @@
 //! `score`: grading a model's answers by the rules.
 
+mod errors;
 mod figures;
+mod samples;
 
 use std::borrow::Cow;
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use self::figures::{Grade, Scores, Verdict};
+use foldhash::quality::FixedState;
+
+use self::errors::{Flaw, Inspection};
+use self::figures::{Grade, Graded, Scores, Verdict};
 use crate::error::{Error, Result};
-use crate::escape::decode;
+use crate::escape::{decode, printable};
 use crate::grid::{Problem, Puzzle};
 use crate::run::{Job, MAIN, Plan, Turn, Work};
 use crate::solver::Status;
-use crate::stats::Figures;
+use crate::stats::{Example, Figures, Picture};
 use crate::table::{
     Batch, Brief, Column, Content, Kind, NO_NUMBER, Needs, Path, RecordFields, ResultColumns, Results, Rows,
     Schema, Source, Type, Value, Words,
@@ -22,7 +28,15 @@ const COLUMNS: ResultColumns = &[
     ("blanks", Type::Number),
     ("blanks_right", Type::Number),
     ("givens_changed", Type::Number),
+    ("share_right", Type::Share),
+    ("givens_kept", Type::Number),
+    ("rules_broken", Type::Number),
 ];
+/// The others are only there if they are asked for.
+const COLUMNS_WITHOUT_REWARDS: usize = 4;
+
+/// How much of an answer that holds no board a report shows, from its end.
+const BYTES_SHOWN: usize = 200;
 
 /// A column, and the path into it.
 type Address = (usize, Path);
@@ -43,12 +57,18 @@ pub struct Score {
     /// Takes each answer from inside other text, such as reasoning, tags or a code fence. The last
     /// complete board counts.
     pub extract: bool,
+    /// Adds the columns `share_right`, `givens_kept` and `rules_broken`, for reinforcement learning.
+    pub rewards: bool,
 }
 
 impl Score {
     /// Grades the answers in this column, without groups.
     pub fn new(prediction_column: impl Into<String>) -> Score {
-        Score { prediction_column: prediction_column.into(), group_by: None, extract: false }
+        Score { prediction_column: prediction_column.into(), group_by: None, extract: false, rewards: false }
+    }
+
+    fn result_columns(&self) -> ResultColumns {
+        if self.rewards { COLUMNS } else { &COLUMNS[..COLUMNS_WITHOUT_REWARDS] }
     }
 
     fn columns(&self, source: &Source) -> Result<(Address, Option<Address>)> {
@@ -82,21 +102,21 @@ fn group_name(value: Value<'_>) -> Cow<'_, str> {
 }
 
 impl Job for Score {
-    type Part = Scores;
+    type Part = Graded;
     type State = Scores;
 
     fn plan(&self) -> Plan<'_> {
         let (board_column, text_column) = (Some(self.prediction_column.clone()), self.group_by.clone());
         let needs = Needs { solution: true, board_column, text_column, ..Needs::default() };
-        Plan { needs, ..Plan::new("score", Content::Each(COLUMNS)) }
+        Plan { needs, ..Plan::new("score", Content::Each(self.result_columns())) }
     }
 
     fn accept(&self, source: &Source) -> Result<()> {
         if source.is_empty { Ok(()) } else { self.columns(source).map(drop) }
     }
 
-    fn process(&self, batch: &Arc<Batch>, work: &mut Work<'_>) -> Result<Scores> {
-        let (schema, mut scores) = (&batch.source.schema, Scores::default());
+    fn process(&self, batch: &Arc<Batch>, work: &mut Work<'_>) -> Result<Graded> {
+        let (schema, mut scores) = (&batch.source.schema, Graded::default());
         let Ok((prediction_column, group_column)) = self.columns(&batch.source) else { return Ok(scores) };
         work.search(batch, 2);
         work.log.count_answers(batch, work.answers);
@@ -112,8 +132,25 @@ impl Job for Score {
                 && puzzle.is_solved_by(&supplied);
             let reference = if is_supplied { Some(&supplied[..]) } else { work.answers.solution(index) };
             let grade = grade(puzzle, is_readable.then_some(&prediction), reference);
+            for &flaw in Flaw::ALL.iter().filter(|&&flaw| grade.flaws[flaw as usize]) {
+                scores.examples.entry(flaw).or_insert_with(|| {
+                    let picture = if is_readable {
+                        let marked = Inspection::new(puzzle, &prediction).cells_with(flaw).collect();
+                        Picture::Board { notation: batch.notation(), cells: prediction.clone(), marked }
+                    } else {
+                        let text = prediction_column.1.follow(fields.value(prediction_column.0)).text;
+                        Picture::Text(printable(&decode(&text[text.len().saturating_sub(BYTES_SHOWN)..])))
+                    };
+                    Example::new(
+                        batch.record(record).line,
+                        flaw.to_string(),
+                        flaw.description().into(),
+                        picture,
+                    )
+                });
+            }
             let group = group_column.as_ref().map(|(at, path)| group_name(path.follow(fields.value(*at))));
-            scores.add(&grade, group.as_deref());
+            scores.add(grade, group.as_deref());
             grade
         };
         let grades: Vec<_> =
@@ -133,18 +170,27 @@ impl Job for Score {
             numbers(|grade| grade.givens_changed),
         );
         let verdicts = Column::Words(Words { words: &words, codes: &codes });
-        let columns =
-            [verdicts, Column::Numbers(&blanks), Column::Numbers(&right), Column::Numbers(&changed)];
+        let shares =
+            Vec::from_iter(grades.iter().map(|grade| grade.as_ref().map_or(f64::NAN, Grade::share_right)));
+        let kept = numbers(|grade| grade.givens_kept);
+        let broken =
+            numbers(
+                |grade| if grade.verdict == Verdict::Unreadable { NO_NUMBER } else { grade.rules_broken },
+            );
+        let [blanks, right, changed, kept, broken] =
+            [&blanks, &right, &changed, &kept, &broken].map(|it| Column::Numbers(it));
+        let columns = [verdicts, blanks, right, changed, Column::Shares(&shares), kept, broken];
+        let columns = &columns[..self.result_columns().len()];
         work.outputs.write(
             MAIN,
             batch,
-            &Results::new(Rows::Count(batch.len()), &columns, Brief::Boards(&[], verdicts)),
+            &Results::new(Rows::Count(batch.len()), columns, Brief::Boards(&[], verdicts)),
         )?;
         Ok(scores)
     }
 
-    fn collect(&self, all: &mut Scores, part: Scores, turn: &mut Turn<'_>) -> Result<()> {
-        all.merge(part).map_err(|limit| {
+    fn collect(&self, all: &mut Scores, part: Graded, turn: &mut Turn<'_>) -> Result<()> {
+        all.add(part, turn).map_err(|limit| {
             Error::input(
                 &turn.source().name,
                 format_args!("the column of --group-by has {limit}; group by a coarser one"),
@@ -161,11 +207,24 @@ impl Job for Score {
 fn grade(puzzle: Puzzle<'_>, prediction: Option<&[u8]>, reference: Option<&[u8]>) -> Grade {
     let is_correct = prediction.is_some_and(|prediction| puzzle.is_solved_by(prediction));
     let reference = if is_correct { prediction } else { reference };
-    let mut grade = Grade { verdict: Verdict::Wrong, blanks: 0, blanks_right: 0, givens_changed: 0 };
+    let inspection = prediction.filter(|_| !is_correct).map(|answer| Inspection::new(puzzle, answer));
+    let has =
+        |flaw: Flaw| inspection.as_ref().map_or(flaw == Flaw::Unreadable && !is_correct, |it| it.has(flaw));
+    let mut grade = Grade {
+        verdict: Verdict::Wrong,
+        blanks: 0,
+        blanks_right: 0,
+        givens_changed: 0,
+        givens_kept: 0,
+        rules_broken: inspection.as_ref().map_or(0, Inspection::rules_broken),
+        flaws: std::array::from_fn(|at| has(Flaw::ALL[at])),
+        puzzle: FixedState::default().hash_one((puzzle.cells, puzzle.marks)),
+    };
     for (at, &given) in puzzle.cells.iter().enumerate() {
         let predicted = prediction.map(|prediction| prediction[at]);
         if given != 0 {
             grade.givens_changed += u64::from(predicted.is_some_and(|digit| digit != given));
+            grade.givens_kept += u64::from(predicted == Some(given));
         } else if let Some(reference) = reference {
             grade.blanks += 1;
             grade.blanks_right += u64::from(predicted == Some(reference[at]));

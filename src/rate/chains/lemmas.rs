@@ -18,8 +18,10 @@ use crate::rate::patterns::{Offer, fish, intersections, sets};
 use crate::rate::step::{Pattern, Set, Step};
 use crate::rate::units::{Mask, bits};
 
+type Family = fn(&Board, &Changes, Offer<'_>) -> Option<Step>;
+
 /// Every level tries these first.
-const PATTERNS: [fn(&Board, &Changes, Offer<'_>) -> Option<Step>; 4] = [
+const PATTERNS: [Family; 4] = [
     intersections::removing,
     |board, changes, offer| sets::hidden(board, changes, 2, offer),
     |board, changes, offer| sets::naked(board, changes, 2, offer),

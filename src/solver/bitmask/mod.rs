@@ -7,6 +7,8 @@ mod matching;
 mod propagate;
 mod units;
 
+use std::ops::ControlFlow;
+
 use self::propagate::{Contradiction, propagate};
 use self::units::{UnitSet, Units};
 use super::batch::{Answer, End, Limits};
@@ -60,6 +62,16 @@ pub(super) fn solve_unless(
     search.attempt(puzzle, Effort::Thorough, &is_stuck, solutions)
 }
 
+/// Shows `visit` each solution until it breaks, beginning with the `guide`.
+pub(super) fn list(puzzle: Puzzle<'_>, limits: &Limits, guide: &[u8], visit: Visit<'_>) -> End {
+    let mut search =
+        Search { guide: Some(guide), visit: Some(&mut *visit), ..Search::new(puzzle.shape, limits, 0) };
+    let (Ok(answer) | Err(answer)) = search.attempt(puzzle, Effort::Thorough, &|_, _| false, &mut []);
+    answer.end
+}
+
+type Visit<'a> = &'a mut dyn FnMut(&[u8]) -> ControlFlow<()>;
+
 /// The candidates of each cell that all the rules leave. `None` if they show that there is no solution.
 pub(super) fn candidates(puzzle: Puzzle<'_>) -> Option<Vec<u32>> {
     let units = Units::of(puzzle.shape);
@@ -90,12 +102,14 @@ struct Search<'a> {
     guesses: u64,
     /// A solution whose digits are tried first. Other solutions tend to lie near it.
     guide: Option<&'a [u8]>,
+    /// Sees every solution, and may end the search.
+    visit: Option<Visit<'a>>,
 }
 
 impl<'a> Search<'a> {
     fn new(shape: Shape, limits: &'a Limits, spent: u64) -> Self {
         let units = Units::of(shape);
-        Search { units, limits, failures: vec![1; units.count()], guesses: spent, guide: None }
+        Search { units, limits, failures: vec![1; units.count()], guesses: spent, guide: None, visit: None }
     }
 
     /// One depth-first search from the root. If it gets stuck, the error tells how far it got.
@@ -136,7 +150,11 @@ impl<'a> Search<'a> {
                     *out = digit.trailing_zeros() as u8 + 1;
                 }
                 found += 1;
-                if found == self.limits.solutions {
+                let digits =
+                    || Vec::from_iter(boards[top..].iter().map(|digit| digit.trailing_zeros() as u8 + 1));
+                if found == self.limits.solutions
+                    || self.visit.as_mut().is_some_and(|visit| visit(&digits()).is_break())
+                {
                     break End::Limit;
                 }
             }

@@ -97,7 +97,7 @@ fn a_stubborn_board_gives_two_solutions() {
     let grid = stubborn();
     let (mut puzzles, mut answers) = (Puzzles::new(grid.shape()), Answers::default());
     puzzles.push(grid.cells());
-    answers.keeps_second_solutions = true;
+    answers.further_solutions = 1;
     Solver::new().search(&puzzles, 2, &mut answers);
     let (first, second) = (answers.solution(0).unwrap(), answers.second_solution(0).unwrap());
     assert!(first != second && puzzles.get(0).is_solved_by(first) && puzzles.get(0).is_solved_by(second));

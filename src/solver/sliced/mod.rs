@@ -32,6 +32,7 @@ use self::simd::neon;
 use self::simd::portable::Portable;
 #[cfg(target_arch = "x86_64")]
 use self::simd::{avx2, avx512};
+pub(super) use self::single::list;
 pub(crate) use self::singles::{Single, Singles};
 use super::Simd;
 use super::batch::{Answers, Limits, Puzzles, Tactic};

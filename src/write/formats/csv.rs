@@ -3,7 +3,7 @@
 use memchr::memchr;
 use wide::u8x16;
 
-use super::text::{encode_words, write_flag, write_number, write_tenths};
+use super::text::{encode_words, write_flag, write_number, write_share, write_tenths};
 use crate::error::{Cause, Result};
 use crate::scan::{any_of, has_any_of};
 use crate::table::{Batch, Column, FieldList, Frame, Kind, Results, Value};
@@ -72,6 +72,7 @@ impl Encoder for Csv {
                     }
                     Column::Numbers(numbers) => cells.write_plain(out, |out| write_number(numbers[row], out)),
                     Column::Tenths(tenths) => cells.write_plain(out, |out| write_tenths(tenths[row], out)),
+                    Column::Shares(shares) => cells.write_plain(out, |out| write_share(shares[row], out)),
                     Column::Flags(flags) => cells.write_plain(out, |out| write_flag(flags[row], out)),
                 }
             }

@@ -1,6 +1,6 @@
 //! An object for each row: one to a line, or as the items of a list.
 
-use super::text::{Snippet, encode_words, write_flag, write_number, write_tenths};
+use super::text::{Snippet, encode_words, write_flag, write_number, write_share, write_tenths};
 use crate::error::{Cause, Result};
 use crate::escape::printable;
 use crate::table::{Batch, Column, Frame, Kind, Results, Value};
@@ -77,6 +77,7 @@ impl Encoder for Json {
                     Column::Texts(_) => write_string(column.text(row, &mut text), out),
                     Column::Numbers(numbers) => write_number(numbers[row], out).unwrap_or_else(|| null(out)),
                     Column::Tenths(tenths) => write_tenths(tenths[row], out).unwrap_or_else(|| null(out)),
+                    Column::Shares(shares) => write_share(shares[row], out).unwrap_or_else(|| null(out)),
                     Column::Flags(flags) => write_flag(flags[row], out).unwrap_or_else(|| null(out)),
                     Column::Boards(boards) => match boards.get(row) {
                         Some(board) => {

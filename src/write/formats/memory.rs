@@ -23,6 +23,8 @@ pub enum Values {
     Numbers(Vec<u64>),
     /// Numbers with one decimal, times ten, with `u8::MAX` for none.
     Tenths(Vec<u8>),
+    /// With NaN for none.
+    Shares(Vec<f64>),
     /// Truth values.
     Flags(Vec<Option<bool>>),
     /// Texts, which may well repeat.
@@ -57,6 +59,7 @@ pub(in crate::write) fn open<'a>(content: Content, table: &'a mut Collected<'_>)
         Type::Board => (name, Values::Boards { cells: Vec::new(), is_present: Vec::new() }),
         Type::Number => (name, Values::Numbers(Vec::new())),
         Type::Tenths => (name, Values::Tenths(Vec::new())),
+        Type::Share => (name, Values::Shares(Vec::new())),
         Type::Flag => (name, Values::Flags(Vec::new())),
         Type::Text => (name, Values::Texts { texts: Vec::new(), codes: Vec::new() }),
     };
@@ -97,6 +100,7 @@ impl Encoder for Memory {
                     Column::Boards(column) => boards.copy(|row| column.get(row)),
                     Column::Numbers(numbers) => Values::Numbers(numbers[rows.clone()].to_vec()),
                     Column::Tenths(tenths) => Values::Tenths(tenths[rows.clone()].to_vec()),
+                    Column::Shares(shares) => Values::Shares(shares[rows.clone()].to_vec()),
                     Column::Flags(flags) => Values::Flags(flags[rows.clone()].to_vec()),
                     Column::Words(words) => Values::Texts {
                         texts: words.words.iter().map(|&word| word.into()).collect(),
@@ -183,6 +187,7 @@ impl Writer for MemoryWriter<'_, '_> {
                 (all, more) if is_first => *all = more,
                 (Values::Numbers(all), Values::Numbers(more)) => all.extend(more),
                 (Values::Tenths(all), Values::Tenths(more)) => all.extend(more),
+                (Values::Shares(all), Values::Shares(more)) => all.extend(more),
                 (Values::Flags(all), Values::Flags(more)) => all.extend(more),
                 (Values::Texts { texts, codes }, Values::Texts { texts: new, codes: more }) => {
                     if !texts.first().is_some_and(|first| self.codes.contains_key(&(at, first.clone()))) {

@@ -6,11 +6,19 @@ use crate::write::encoder::{Carries, Encoder, Halves};
 use crate::write::{Piece, Sink};
 
 /// All sources must be laid out like this one.
-pub(in crate::write) fn open(source: Option<&Source>, sink: Sink) -> Result<Halves<'static>> {
-    let frame = match source {
+pub(in crate::write) fn open(
+    source: Option<&Source>,
+    shard: Option<u32>,
+    sink: Sink,
+) -> Result<Halves<'static>> {
+    let mut frame = match source {
         Some(Source { form: Form::Text { frame, .. }, is_empty: false, .. }) => frame.clone(),
         _ => Frame::default(),
     };
+    // The outputs of all shards, end to end, are one table.
+    if shard > Some(1) && frame.closing.is_empty() {
+        frame.opening.clear();
+    }
     Halves::framed(Unchanged(frame.clone()), Carries::Nothing, frame, sink)
 }
 

@@ -60,6 +60,11 @@ pub(super) fn write_tenths(tenths: u8, out: &mut Vec<u8>) -> Option<()> {
     Some(())
 }
 
+/// As few digits as read back as the same number.
+pub(super) fn write_share(share: f64, out: &mut Vec<u8>) -> Option<()> {
+    serde_json::to_writer(out, &serde_json::Number::from_f64(share)?).ok()
+}
+
 #[inline(always)]
 pub(super) fn write_flag(flag: Option<bool>, out: &mut Vec<u8>) -> Option<()> {
     out.extend_from_slice(if flag? { b"true" } else { b"false" });

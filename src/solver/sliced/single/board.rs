@@ -1,7 +1,7 @@
 //! One board's triads, and the lanes' rules for all its boxes and digits at once.
 
 use super::digits::Digits;
-use crate::grid::Puzzle;
+use crate::grid::{Pencilmarks, Puzzle};
 use crate::solver::sliced::planes::{COLUMNS, ROWS, board_cell};
 use crate::solver::sliced::simd::each;
 
@@ -62,6 +62,16 @@ impl Board {
             let digits = self.crossing(cell);
             each!(at_box in 0..9 => cells[board_cell(at_box, cell)] = digits.of_box(at_box).trailing_zeros() as u8 + 1);
         });
+    }
+
+    /// A puzzle with the same solutions.
+    pub fn marks(&self, allowed: &Allowed) -> Pencilmarks {
+        let mut marks = [0; 81];
+        for cell in 0..9 {
+            let digits = self.crossing(cell) & allowed.0[cell];
+            (0..9).for_each(|at_box| marks[board_cell(at_box, cell)] = digits.of_box(at_box) as u16);
+        }
+        marks
     }
 
     #[inline(always)]

@@ -6,10 +6,12 @@ mod board;
 mod digits;
 mod guess;
 
+use std::ops::ControlFlow;
+
 use self::board::{Allowed, Board, Verdict};
 use super::tally::Tally;
-use crate::grid::Puzzle;
-use crate::solver::batch::{Answer, Limits};
+use crate::grid::{Pencilmarks, Puzzle};
+use crate::solver::batch::{Answer, End, Limits};
 
 /// Fills `solutions` with the first ones, as many as it has room for. `None` if the search is cancelled,
 /// or needs more guesses than `budget`.
@@ -43,4 +45,41 @@ pub(super) fn solve(
         }
     }
     Some(tally.answer(limits))
+}
+
+/// Shows `visit` each solution, until it breaks.
+///
+/// The rules can miss a contradiction for hours. So once it has run out of patience without a new solution,
+/// it enters a branch only if that `may_have_solution`.
+pub(in crate::solver) fn list(
+    puzzle: Puzzle<'_>,
+    limits: &Limits,
+    mut may_have_solution: impl FnMut(Pencilmarks) -> bool,
+    visit: &mut dyn FnMut(&[u8]) -> ControlFlow<()>,
+) -> End {
+    let (allowed, mut branches, mut solution) = (Allowed::by(puzzle), vec![Board::OPEN], [0; 81]);
+    let (mut guesses, mut at_last_solution) = (0, 0);
+    while let Some(mut board) = branches.pop() {
+        match board.propagate(&allowed) {
+            Verdict::Dead => {}
+            Verdict::Solved => {
+                board.write(&mut solution);
+                at_last_solution = guesses;
+                if visit(&solution).is_break() {
+                    return End::Limit;
+                }
+            }
+            Verdict::Stuck if guesses >= limits.guesses || limits.cancel.is_cancelled() => {
+                return End::GaveUp;
+            }
+            Verdict::Stuck
+                if guesses - at_last_solution > limits.patience
+                    && !may_have_solution(board.marks(&allowed)) => {}
+            Verdict::Stuck => {
+                branches.extend(guess::split(&board).into_iter().rev());
+                guesses += 1;
+            }
+        }
+    }
+    End::Exhausted
 }

@@ -215,6 +215,9 @@ impl Part<'_> {
                     tenths.map(|&it| (it != NO_TENTHS).then(|| f64::from(it) / 10.0)),
                 ))
             }
+            Column::Shares(shares) => Arc::new(Float64Array::from_iter(
+                shares[self.rows.clone()].iter().map(|&it| (!it.is_nan()).then_some(it)),
+            )),
             Column::Flags(flags) => Arc::new(BooleanArray::from_iter(&flags[self.rows.clone()])),
         })
     }

@@ -99,7 +99,7 @@ impl OutputSchema {
             Type::Board => OutputColumn { holds_boards: true, ..OutputColumn::new(&name, DataType::Utf8) },
             Type::Text => OutputColumn::new(&name, DataType::Utf8),
             Type::Number => OutputColumn::new(&name, DataType::Int64),
-            Type::Tenths => OutputColumn::new(&name, DataType::Float64),
+            Type::Tenths | Type::Share => OutputColumn::new(&name, DataType::Float64),
             Type::Flag => OutputColumn::new(&name, DataType::Boolean),
         }));
         // Even a file without rows needs a column.

@@ -1,0 +1,106 @@
+//! Checking what another solver has printed.
+//!
+//! A solution counts wherever it stands, however it is spaced, and in any order.
+
+use foldhash::{HashMap, HashSet};
+
+use crate::grid::{Notation, Puzzles, find_clash};
+use crate::solver::{Answers, Solver, Status};
+
+/// How far an answer to a puzzle with several solutions may be from the last such, in either direction.
+const REACH: usize = 4096;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Verdict {
+    /// Whether the output holds any full board. If not, it cannot be checked.
+    pub has_answers: bool,
+    /// The puzzles that lack a right answer.
+    pub missing: usize,
+    /// The full boards that answer no puzzle.
+    pub wrong: usize,
+}
+
+impl Verdict {
+    pub fn has_failed(&self) -> bool {
+        self.has_answers && self.missing + self.wrong > 0
+    }
+}
+
+/// The puzzles of a lap, and what we know of them.
+pub(super) struct Key {
+    puzzles: Puzzles,
+    answers: Answers,
+}
+
+impl Key {
+    pub fn new(puzzles: Puzzles, solver: &Solver) -> Key {
+        let mut answers = Answers::default();
+        solver.search(&puzzles, 2, &mut answers);
+        Key { puzzles, answers }
+    }
+
+    fn with_status(&self, status: Status) -> impl Iterator<Item = usize> {
+        (0..self.puzzles.len()).filter(move |&index| self.answers.all()[index].status() == status)
+    }
+
+    pub fn check(&self, output: &[u8]) -> Verdict {
+        let (shape, notation) = (self.puzzles.shape(), Notation::from(self.puzzles.shape()));
+        // How often each solution is still wanted. Small boards have few, so they repeat.
+        let mut wanted = HashMap::<&[u8], usize>::default();
+        self.with_status(Status::Unique)
+            .filter_map(|at| self.answers.solution(at))
+            .for_each(|it| *wanted.entry(it).or_default() += 1);
+        // Where we gave up, any valid solution is right too.
+        let open = Vec::from_iter(self.with_status(Status::Multiple).chain(self.with_status(Status::GaveUp)));
+        let (mut is_answered, mut latest, mut right) = (vec![false; open.len()], 0usize, HashSet::default());
+
+        let digits = Vec::from_iter(output.iter().filter_map(|&symbol| notation.value(symbol)));
+        let (mut at, mut lawful_strays) = (0, 0);
+        while let Some(board) = digits[at..].get(..shape.cells()) {
+            let first_row = board[..shape.side()].iter().fold(0, |digits, digit| digits | 1 << digit);
+            let may_be_solved = first_row == shape.all_digits() << 1;
+            if let Some(count) = may_be_solved.then(|| wanted.get_mut(board)).flatten() {
+                *count = count.saturating_sub(1);
+            } else if may_be_solved && !board.contains(&0) && find_clash(shape, board).is_none() {
+                let near =
+                    (latest..open.len().min(latest + REACH)).chain(latest.saturating_sub(REACH)..latest);
+                let mut solved = near.filter(|&nth| self.puzzles.get(open[nth]).is_solved_by(board));
+                let first = solved.next();
+                let Some(nth) = first.into_iter().chain(solved).find(|&nth| !is_answered[nth]).or(first)
+                else {
+                    lawful_strays += 1;
+                    at += 1;
+                    continue;
+                };
+                is_answered[nth] = true;
+                latest = nth;
+            } else {
+                at += 1;
+                continue;
+            }
+            right.insert(board);
+            at += board.len();
+        }
+
+        // Among spaced digits, a wrong board cannot be told from other numbers. It shows as a missing one.
+        let echoes: HashSet<_> =
+            self.puzzles.iter().map(|puzzle| puzzle.cells).filter(|it| !it.contains(&0)).collect();
+        let words = output
+            .split(|&symbol| notation.value(symbol).is_none())
+            .filter(|word| word.len() == shape.cells());
+        let boards =
+            words.map(|word| Vec::from_iter(word.iter().filter_map(|&symbol| notation.value(symbol))));
+        let wrong = boards
+            .filter(|it| !it.contains(&0) && !right.contains(&it[..]) && !echoes.contains(&it[..]))
+            .count();
+        // Many solvers show no solution where there are several. One that shows any must show all.
+        let multiple = &is_answered[..self.with_status(Status::Multiple).count()];
+        let unanswered =
+            if multiple.contains(&true) { multiple.iter().filter(|&&is| !is).count() } else { 0 };
+        Verdict {
+            has_answers: right.len() + wrong + lawful_strays > 0,
+            missing: wanted.values().sum::<usize>() + unanswered,
+            wrong,
+        }
+    }
+}

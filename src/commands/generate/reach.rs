@@ -1,0 +1,121 @@
+//! What `generate` can make of each size, and refusing at once what it cannot.
+
+use super::Generate;
+use super::dig::orbits;
+use crate::error::{Error, Result};
+use crate::grid::{Puzzle, Shape};
+use crate::rate::Rating;
+use crate::solver::Solver;
+use crate::units::grouped;
+
+#[derive(Clone, Copy)]
+pub(super) struct Size {
+    side: usize,
+    /// That any puzzle with one solution is known to have.
+    fewest_clues: usize,
+    /// A request is out of reach once this many attempts in a row have made nothing new.
+    pub patience: u64,
+    /// The most attempts in a chunk.
+    pub chunk: u64,
+}
+
+const SIZES: [Size; 6] = [
+    Size { side: 4, fewest_clues: 4, patience: 250_000, chunk: 4096 },
+    Size { side: 6, fewest_clues: 8, patience: 100_000, chunk: 512 },
+    Size { side: 8, fewest_clues: 14, patience: 20_000, chunk: 128 },
+    Size { side: 9, fewest_clues: 17, patience: 250_000, chunk: 4096 },
+    Size { side: 12, fewest_clues: 30, patience: 500, chunk: 2 },
+    Size { side: 16, fewest_clues: 55, patience: 20, chunk: 1 },
+];
+
+impl Generate {
+    pub(super) fn size(&self) -> Result<Size> {
+        SIZES.into_iter().find(|size| size.side == self.shape.side()).ok_or_else(|| {
+            Error::usage(format_args!(
+                "generate covers 4x4, 6x6, 8x8, 9x9, 12x12 and 16x16 puzzles, not {}",
+                self.shape
+            ))
+        })
+    }
+
+    /// Refuses what can be seen at once to be impossible.
+    pub(super) fn check(&self) -> Result<()> {
+        let (shape, clues, symmetry) = (self.shape, self.clue_range(), self.symmetry);
+        let (fewest, most) = (self.size()?.fewest_clues, shape.cells());
+        let mut counts = (fewest..=most).filter(|count| clues.contains(count));
+        if counts.clone().next().is_none() {
+            let known = if shape.side() > 9 { ", as far as is known" } else { "" };
+            return Err(Error::usage(format_args!(
+                "a {shape} puzzle with one solution has from {fewest} to {most} clues{known}"
+            )));
+        }
+        let orbits = orbits(shape, symmetry);
+        let mut is_sum = Vec::from_iter((0..=most).map(|sum| sum == 0));
+        for orbit in &orbits {
+            (orbit.len()..=most).rev().for_each(|sum| is_sum[sum] |= is_sum[sum - orbit.len()]);
+        }
+        if !counts.any(|count| is_sum[count]) {
+            return Err(Error::usage(format_args!(
+                "no pattern with {symmetry} symmetry has that many clues"
+            )));
+        }
+        if let Some((lowest, highest)) = self.rating.clone().map(|wanted| wanted.into_inner()) {
+            if shape != Shape::CLASSIC {
+                return Err(Error::usage(format_args!("ratings cover 9x9 puzzles, not {shape}")));
+            }
+            if !(lowest.tenths()..=highest.tenths()).map(Rating::from_tenths).any(Rating::is_possible) {
+                return Err(Error::usage(format_args!(
+                    "no step of the scale is rated from {lowest} to {highest}"
+                )));
+            }
+        }
+        match (shape.side() == 4).then(|| self.all_4x4(&orbits)) {
+            Some(all) if all < self.count => Err(Error::usage(format_args!(
+                "the request is out of reach: after {} of {} puzzles, there would be no other 4x4 puzzle like that",
+                grouped(all),
+                grouped(self.count)
+            ))),
+            _ if shape.side() == 4 && self.min_guesses > 0 && self.count > 0 => {
+                Err(Error::usage("no 4x4 puzzle with one solution needs a guess"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// How many 4x4 puzzles have the clues that are asked for. Patterns of clues are bit masks.
+    fn all_4x4(&self, orbits: &[Vec<usize>]) -> u64 {
+        let (mut grids, empty) = (Vec::new(), [0; 16]);
+        Solver::new().list(Puzzle::new(self.shape, &empty), &[1; 16], &mut |grid| {
+            grids.push(grid.to_vec());
+            std::ops::ControlFlow::Continue(())
+        });
+        let orbits =
+            Vec::from_iter(orbits.iter().map(|orbit| orbit.iter().map(|cell| 1 << cell).sum::<usize>()));
+        let patterns = orbits
+            .iter()
+            .fold(vec![0], |patterns, orbit| patterns.iter().flat_map(|it| [*it, it | orbit]).collect());
+        let count_for = |grid: &Vec<u8>| {
+            // A pattern is ambiguous if another grid agrees on all of it.
+            let mut is_ambiguous = vec![false; 1 << 16];
+            for other in grids.iter().filter(|&other| other != grid) {
+                is_ambiguous
+                    [(0..16).map(|cell| usize::from(grid[cell] == other[cell]) << cell).sum::<usize>()] =
+                    true;
+            }
+            for cell in 0..16 {
+                for (without, with) in
+                    is_ambiguous.chunks_exact_mut(2 << cell).map(|run| run.split_at_mut(1 << cell))
+                {
+                    without.iter_mut().zip(with).for_each(|(without, with)| *without |= *with);
+                }
+            }
+            let is_wanted = |pattern: usize| match &self.clues {
+                Some(clues) => clues.contains(&(pattern.count_ones() as usize)),
+                None => orbits.iter().all(|orbit| pattern & orbit == 0 || is_ambiguous[pattern & !orbit]),
+            };
+            patterns.iter().filter(|&&pattern| !is_ambiguous[pattern] && is_wanted(pattern)).count() as u64
+        };
+        // The 24 ways to label the digits all come to the same.
+        24 * grids.iter().filter(|grid| grid[..4] == [1, 2, 3, 4]).map(count_for).sum::<u64>()
+    }
+}

@@ -1,0 +1,181 @@
+//! `neighbours`: the proper puzzles that lie a few clues from each input, as in the forums' {-N+M} search.
+
+mod explorer;
+
+use std::sync::Arc;
+
+use serde_json::json;
+
+use self::explorer::{Base, Explorer, Findings};
+use crate::error::{Error, Result};
+use crate::grid::{Canon, Puzzle, Puzzles};
+use crate::read::Input;
+use crate::run::{Coverage, Job, Key, Location, MAIN, Plan, Run, Seen, Summary, Turn, Work};
+use crate::solver::{Answer, End, Status};
+use crate::stats::{Figures, Finding, Totals};
+use crate::table::{Batch, Boards, Brief, Column, Content, ResultColumns, Results, Rows, Type};
+use crate::units::grouped;
+
+const COLUMNS: ResultColumns = &[("neighbour", Type::Board), ("clues", Type::Number)];
+
+/// {-3+3} takes most of an hour for one puzzle.
+const MOST_CHANGES: usize = 3;
+
+/// How many bases make one helper's task, by the number of clues to add.
+const BASES_IN_A_TASK: [usize; MOST_CHANGES + 1] = [4096, 1024, 4, 1];
+
+/// Which puzzles `neighbours` looks for. Each is written once up to symmetry, and none that is equivalent
+/// to an input.
+///
+/// ```
+/// let mut neighbours = sudomill::jobs::Neighbours::default();
+/// (neighbours.remove, neighbours.add, neighbours.minimal) = (2, 1, true);
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Neighbours {
+    /// How many clues to take away, up to 3. The default is 1.
+    pub remove: usize,
+    /// How many to add then, up to 3. The default is 1. They may be those just taken away.
+    pub add: usize,
+    /// Keeps only puzzles without a clue to spare.
+    pub minimal: bool,
+    /// Puzzles that these hold are left out too.
+    pub against: Vec<Input>,
+}
+
+impl Default for Neighbours {
+    fn default() -> Self {
+        Neighbours { remove: 1, add: 1, minimal: false, against: Vec::new() }
+    }
+}
+
+pub(crate) enum Part {
+    /// The keys of puzzles that are not to be written.
+    Known(Vec<Key>),
+    Found(Arc<Batch>, Vec<Findings>),
+}
+
+impl Neighbours {
+    pub(super) fn run(&self, run: Run<'_, '_>) -> Result<Summary> {
+        if self.remove.max(self.add) > MOST_CHANGES {
+            return Err(Error::usage(format_args!(
+                "at most {MOST_CHANGES} clues can be removed, and {MOST_CHANGES} added"
+            )));
+        }
+        run.job(self)
+    }
+
+    /// Searches round these of a batch's records, on all the helpers.
+    fn explore(&self, batch: &Batch, records: &[usize], work: &mut Work<'_>) -> Result<Vec<Findings>> {
+        let puzzles = || records.iter().filter_map(|&record| Some((record as u32, batch.puzzle_of(record)?)));
+        let all: usize = puzzles().map(|(_, cells)| Base::count(cells, self.remove)).sum();
+        let mut bases = puzzles().flat_map(|(record, cells)| Base::all(record, cells, self.remove));
+        let (mut found, mut done) = (Vec::new(), 0);
+        while done < all && !work.solver.cancel.is_cancelled() {
+            let task = |_| {
+                Some(Vec::from_iter(bases.by_ref().take(BASES_IN_A_TASK[self.add])))
+                    .filter(|it| !it.is_empty())
+            };
+            let tasks = Vec::from_iter((0..32 * work.helpers.count()).map_while(task));
+            let before = done;
+            done += tasks.iter().map(Vec::len).sum::<usize>();
+            let (solver, shape, add, minimal) = (work.solver.clone(), batch.shape(), self.add, self.minimal);
+            let explorer = move || Explorer::new(solver.clone(), shape, add, minimal);
+            let span = before as f64 / all as f64..done as f64 / all as f64;
+            found.extend(work.log.solving(|| work.helpers.map(tasks, span, explorer, Explorer::explore))?);
+        }
+        Ok(found)
+    }
+}
+
+impl Job for Neighbours {
+    type Part = Part;
+    /// With how many were written.
+    type State = (Seen, u64);
+
+    fn plan(&self) -> Plan<'_> {
+        Plan {
+            references: &self.against,
+            previews: true,
+            is_slow: self.add > 1 && self.remove > 0,
+            coverage: Coverage::Symmetric("neighbours"),
+            fails_on: &[Finding::Malformed, Finding::Invalid, Finding::GaveUp],
+            needs_all_records: Some("neighbours"),
+            ..Plan::new("neighbours", Content::Any(COLUMNS))
+        }
+    }
+
+    fn process(&self, batch: &Arc<Batch>, work: &mut Work<'_>) -> Result<Part> {
+        if work.is_reference {
+            let mut canon = Canon::default();
+            return Ok(Part::Known(
+                batch.puzzles().iter().map(|puzzle| key_of(puzzle, &mut canon)).collect(),
+            ));
+        }
+        work.search(batch, 2);
+        let is_lawful = |index: usize| work.answers.all()[index].status() != Status::Invalid;
+        let records =
+            Vec::from_iter(batch.iter().filter(|it| it.puzzle.is_ok_and(is_lawful)).map(|it| it.index));
+        let found = self.explore(batch, &records, work)?;
+        for findings in &found {
+            work.log.stats.engines.merge(findings.engines);
+            for index in
+                findings.undecided.iter().filter_map(|&record| batch.record(record as usize).puzzle.ok())
+            {
+                let guesses = work.solver.guesses_allowed(batch.shape());
+                work.answers.revise(index, Answer { solutions: 0, guesses, end: End::GaveUp });
+            }
+        }
+        work.log.count_answers(batch, work.answers);
+        work.log.note_unsolved(batch, work.answers, &[Status::Invalid, Status::GaveUp]);
+        Ok(Part::Found(batch.clone(), found))
+    }
+
+    fn collect(&self, (seen, written): &mut Self::State, part: Part, turn: &mut Turn<'_>) -> Result<()> {
+        let mut is_new = |key| Ok(seen.first_seen(key, Location { source: 0, line: 0 })?.is_none());
+        let (batch, found) = match part {
+            Part::Known(keys) => return keys.into_iter().try_for_each(|key| is_new(key).map(drop)),
+            Part::Found(batch, found) => (batch, found),
+        };
+        for Findings { puzzles, origins, .. } in found {
+            let (mut records, mut picks) = (Vec::new(), Vec::new());
+            for (&(record, key), index) in origins.iter().zip(0..) {
+                if is_new(key)? {
+                    records.push(record);
+                    picks.push(index);
+                }
+            }
+            *written += picks.len() as u64;
+            write(&batch, &puzzles, &records, &picks, turn)?;
+        }
+        Ok(())
+    }
+
+    fn figures(&self, (_, written): Self::State) -> Option<Arc<dyn Figures>> {
+        Totals::with_fact(json!({ "rows": written }), "new", grouped(written))
+    }
+}
+
+fn key_of(puzzle: Puzzle<'_>, canon: &mut Canon) -> Key {
+    let form = &mut [0; 81][..puzzle.cells.len()];
+    canon.key(puzzle.cells, form);
+    Key::of(Puzzle { cells: form, ..puzzle })
+}
+
+fn write(
+    batch: &Batch,
+    puzzles: &Puzzles,
+    records: &[u32],
+    picks: &[u32],
+    turn: &mut Turn<'_>,
+) -> Result<()> {
+    let boards = [Boards::new(batch.shape(), puzzles.cells(), picks)];
+    let clues = Vec::from_iter(picks.iter().map(|&index| puzzles.get(index as usize).clues() as u64));
+    let columns = [Column::Boards(boards[0]), Column::Numbers(&clues)];
+    turn.outputs.write(
+        MAIN,
+        batch,
+        &Results::new(Rows::Of(records), &columns, Brief::Boards(&boards, Column::NO_TEXT)),
+    )
+}

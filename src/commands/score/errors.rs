@@ -1,0 +1,83 @@
+//! The ways in which an answer can be wrong.
+
+use crate::grid::{Cell, Puzzle};
+use crate::names::named_enum;
+
+named_enum! {
+    /// An answer can have several.
+    pub(crate) enum Flaw {
+        Unreadable = "unreadable",
+        ChangedGivens = "changed-givens",
+        Blanks = "blanks-left",
+        InRow = "repeat-in-row",
+        InColumn = "repeat-in-column",
+        InBox = "repeat-in-box",
+    }
+}
+
+impl Flaw {
+    pub fn description(self) -> &'static str {
+        match self {
+            Flaw::Unreadable => "the answer holds no board",
+            Flaw::ChangedGivens => "the marked cells depart from the puzzle",
+            Flaw::Blanks => "the marked cells are left blank",
+            Flaw::InRow => "a row repeats a digit",
+            Flaw::InColumn => "a column repeats a digit",
+            Flaw::InBox => "a box repeats a digit",
+        }
+    }
+}
+
+/// A board that was given as an answer.
+pub(super) struct Inspection<'a> {
+    puzzle: Puzzle<'a>,
+    answer: &'a [u8],
+    /// The digits that each row, each column and each box repeats.
+    repeated: [[u32; 25]; 3],
+}
+
+impl<'a> Inspection<'a> {
+    pub fn new(puzzle: Puzzle<'a>, answer: &'a [u8]) -> Self {
+        let (mut seen, mut inspection) =
+            ([[0u32; 25]; 3], Inspection { puzzle, answer, repeated: [[0; _]; _] });
+        for (at, &digit) in answer.iter().enumerate().filter(|(_, digit)| **digit != 0) {
+            for (kind, unit) in inspection.units(at).into_iter().enumerate() {
+                inspection.repeated[kind][unit] |= seen[kind][unit] & 1 << digit;
+                seen[kind][unit] |= 1 << digit;
+            }
+        }
+        inspection
+    }
+
+    fn units(&self, at: usize) -> [usize; 3] {
+        let (shape, Cell { row, column }) = (self.puzzle.shape, Cell::at(self.puzzle.shape, at));
+        [row, column, row - row % shape.box_rows() + column / shape.box_columns()]
+    }
+
+    /// The rows, columns and boxes that repeat a digit.
+    pub fn rules_broken(&self) -> u64 {
+        self.repeated.as_flattened().iter().filter(|&&digits| digits != 0).count() as u64
+    }
+
+    pub fn has(&self, flaw: Flaw) -> bool {
+        match flaw {
+            Flaw::InRow | Flaw::InColumn | Flaw::InBox => {
+                self.repeated[flaw as usize - Flaw::InRow as usize] != [0; 25]
+            }
+            _ => self.cells_with(flaw).next().is_some(),
+        }
+    }
+
+    pub fn cells_with(&self, flaw: Flaw) -> impl Iterator<Item = Cell> {
+        let repeats =
+            |kind: usize, at: usize| self.repeated[kind][self.units(at)[kind]] >> self.answer[at] & 1 == 1;
+        let shows = move |&at: &usize| match (flaw, self.answer[at]) {
+            (Flaw::Unreadable, _) => false,
+            (Flaw::ChangedGivens, 0) => self.puzzle.cells[at] != 0,
+            (Flaw::ChangedGivens, digit) => self.puzzle.allowed(at) >> (digit - 1) & 1 == 0,
+            (Flaw::Blanks, digit) => digit == 0,
+            (_, _) => repeats(flaw as usize - Flaw::InRow as usize, at),
+        };
+        (0..self.answer.len()).filter(shows).map(|at| Cell::at(self.puzzle.shape, at))
+    }
+}

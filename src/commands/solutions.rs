@@ -1,0 +1,139 @@
+//! `solutions`: every solution of each puzzle, up to a limit.
+
+use std::ops::ControlFlow::{Break, Continue};
+use std::sync::Arc;
+
+use serde_json::json;
+
+use crate::error::Result;
+use crate::grid::Puzzles;
+use crate::run::{Job, MAIN, Outputs, Plan, STATUSES, Turn, Work};
+use crate::solver::{Answer, End, Status};
+use crate::stats::{Figures, Finding, Totals};
+use crate::table::{
+    Batch, Boards, Brief, Column, Content, NO_BOARD, NO_NUMBER, ResultColumns, Results, Rows, Type, Words,
+};
+use crate::units::{counted, grouped};
+
+const COLUMNS: ResultColumns = &[("solution", Type::Board), ("number", Type::Number), ("status", Type::Text)];
+
+/// Solutions are written so many at a time.
+const ROWS_AT_ONCE: usize = 8192;
+
+pub(super) struct ListUpTo(pub u64);
+
+#[derive(Default)]
+pub(super) struct Counts {
+    solutions: u64,
+    /// The puzzles with more solutions than the limit.
+    cut_short: u64,
+}
+
+impl Job for ListUpTo {
+    type Part = Counts;
+    type State = Counts;
+
+    fn plan(&self) -> Plan<'_> {
+        let fails_on = &[Finding::Unsolvable, Finding::Invalid, Finding::Malformed, Finding::GaveUp];
+        Plan { fails_on, ..Plan::new("solutions", Content::Any(COLUMNS)) }
+    }
+
+    fn process(&self, batch: &Arc<Batch>, work: &mut Work<'_>) -> Result<Counts> {
+        work.search(batch, 2);
+        let Work { solver, answers, log, outputs, .. } = work;
+        let mut list =
+            List { batch, outputs, boards: Puzzles::new(batch.shape()), rows: Vec::new(), solutions: 0 };
+        let mut cut_short = 0;
+        for record in batch.iter() {
+            let Ok(index) = record.puzzle else {
+                list.push(record.index, None, Status::Malformed)?;
+                continue;
+            };
+            let (answer, mut number, mut written) = (answers.all()[index], 0, Ok(()));
+            let (Status::Multiple, Some(known)) = (answer.status(), answers.solution(index)) else {
+                list.push(record.index, answers.solution(index).map(|only| (1, only)), answer.status())?;
+                continue;
+            };
+            let end = log.solving(|| {
+                solver.list(batch.puzzles().get(index), known, &mut |solution| {
+                    if number == self.0.max(1) {
+                        return Break(());
+                    }
+                    number += 1;
+                    written = list.push(record.index, Some((number, solution)), Status::Multiple);
+                    if written.is_ok() { Continue(()) } else { Break(()) }
+                })
+            });
+            written?;
+            cut_short += u64::from(end == End::Limit);
+            if end == End::GaveUp {
+                answers
+                    .revise(index, Answer { end, guesses: solver.guesses_allowed(batch.shape()), ..answer });
+                list.push(record.index, None, Status::GaveUp)?;
+            }
+        }
+        list.write()?;
+        log.count_answers(batch, answers);
+        log.note_unsolved(batch, answers, &[Status::Unsolvable, Status::Invalid, Status::GaveUp]);
+        Ok(Counts { solutions: list.solutions, cut_short })
+    }
+
+    fn collect(&self, all: &mut Counts, part: Counts, _: &mut Turn<'_>) -> Result<()> {
+        all.solutions += part.solutions;
+        all.cut_short += part.cut_short;
+        Ok(())
+    }
+
+    fn figures(&self, Counts { solutions, cut_short }: Counts) -> Option<Arc<dyn Figures>> {
+        let mut fact = counted(solutions, "solution");
+        if cut_short > 0 {
+            fact += &format!("; --limit {} cut {} short", grouped(self.0), counted(cut_short, "list"));
+        }
+        Totals::with_fact(json!({ "rows": solutions, "cut_short": cut_short }), "listed", fact)
+    }
+}
+
+/// Rows that are yet to be written.
+struct List<'a, 'b> {
+    batch: &'a Batch,
+    outputs: &'a mut Outputs<'b>,
+    boards: Puzzles,
+    rows: Vec<Row>,
+    /// Written ones included.
+    solutions: u64,
+}
+
+struct Row {
+    record: u32,
+    board: u32,
+    number: u64,
+    status: Status,
+}
+
+impl List<'_, '_> {
+    fn push(&mut self, record: usize, solution: Option<(u64, &[u8])>, status: Status) -> Result<()> {
+        let mut row = Row { record: record as u32, board: NO_BOARD, number: NO_NUMBER, status };
+        if let Some((number, solution)) = solution {
+            row = Row { board: self.boards.len() as u32, number, ..row };
+            self.boards.push(solution);
+            self.solutions += 1;
+        }
+        self.rows.push(row);
+        if self.rows.len() < ROWS_AT_ONCE { Ok(()) } else { self.write() }
+    }
+
+    fn write(&mut self) -> Result<()> {
+        let rows = self.rows.drain(..).map(|row| (row.record, row.board, row.number, row.status as u8));
+        let (records, picks, numbers, codes): (Vec<_>, Vec<_>, Vec<_>, Vec<_>) = rows.collect();
+        let boards = [Boards::new(self.batch.shape(), self.boards.cells(), &picks)];
+        let statuses = Words { words: &STATUSES, codes: &codes };
+        let columns = [Column::Boards(boards[0]), Column::Numbers(&numbers), Column::Words(statuses)];
+        let remarks = Vec::from_iter(
+            Status::ALL.iter().map(|status| if status.has_solution() { "" } else { status.name() }),
+        );
+        let brief = Brief::Boards(&boards, Column::Words(Words { words: &remarks, ..statuses }));
+        self.outputs.write(MAIN, self.batch, &Results::new(Rows::Of(&records), &columns, brief))?;
+        self.boards.reset(self.batch.shape());
+        Ok(())
+    }
+}

@@ -1,0 +1,25 @@
+//! For the commands that only work on puzzles with exactly one solution.
+
+use crate::run::Work;
+use crate::solver::{Answer, End, Status};
+use crate::stats::Finding;
+use crate::table::Batch;
+
+pub(super) const NOT_UNIQUE: &[Finding] =
+    &[Finding::Multiple, Finding::Unsolvable, Finding::Invalid, Finding::Malformed, Finding::GaveUp];
+
+/// Has a unique puzzle without a result count as given up.
+pub(super) fn give_up(work: &mut Work<'_>, index: usize) {
+    let answer = work.answers.all()[index];
+    if answer.status() == Status::Unique {
+        work.answers.revise(index, Answer { end: End::GaveUp, ..answer });
+    }
+}
+
+/// Counts the statuses, and notes each puzzle that is not unique. Returns codes for [`STATUSES`](crate::run::STATUSES).
+pub(super) fn require_unique(batch: &Batch, work: &mut Work<'_>) -> Vec<u8> {
+    let codes = work.log.count_answers(batch, work.answers);
+    let faulty = [Status::Multiple, Status::Unsolvable, Status::Invalid, Status::GaveUp];
+    work.log.note_unsolved(batch, work.answers, &faulty);
+    codes
+}
