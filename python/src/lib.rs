@@ -1,6 +1,7 @@
 //! `sudomill._native`: the Rust jobs, for the Python modules beside it.
 
 mod arrow;
+mod bench;
 mod column;
 #[allow(dead_code, reason = "its `main` is the binary's")]
 #[path = "../../src/bin/sudomill/main.rs"]
@@ -9,6 +10,7 @@ mod interrupt;
 mod job;
 mod request;
 mod table;
+mod task;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -71,8 +73,8 @@ fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
 mod _native {
     #[pymodule_export]
     use super::{
-        arrow::ArrowData, column::Column, data_files, job::Job, main, merge_summaries, plan_shards,
-        run_on_files, table::Table,
+        arrow::ArrowData, bench::run_bench, column::Column, data_files, job::Job, main, merge_summaries,
+        plan_shards, run_on_files, table::Table,
     };
 
     #[pymodule_export]

@@ -76,6 +76,7 @@ impl Table {
             }
             Values::Numbers(numbers) => PyList::new(py, numbers.into_iter().map(u64::cast_signed)),
             Values::Tenths(tenths) => PyList::new(py, tenths.into_iter().map(as_float)),
+            Values::Shares(shares) => PyList::new(py, shares),
             Values::Flags(flags) => PyList::new(py, flags.into_iter().map(Option::unwrap_or_default)),
             Values::Texts { texts, codes } => {
                 let mut made = vec![None; texts.len()];
@@ -102,6 +103,7 @@ impl Table {
             Values::Tenths(tenths) => {
                 Vec::from_iter(tenths.into_iter().map(as_float)).into_pyarray(py).into_any()
             }
+            Values::Shares(shares) => shares.into_pyarray(py).into_any(),
             Values::Flags(flags) => {
                 Vec::from_iter(flags.into_iter().map(Option::unwrap_or_default)).into_pyarray(py).into_any()
             }

@@ -107,12 +107,13 @@ def augment(
     *,
     copies: int = 1,
     seed: int = 0,
+    keep_original: bool = False,
     threads: int | None = None,
     size: int | None = None,
 ) -> Augmented:
     """`copies` of each puzzle under random symmetries, and of its solution under the same ones."""
-    form, solved = forms_of_pair(puzzles, solutions, several_each=copies != 1)
-    augmenting = job("augment", copies=copies, seed=seed, threads=threads, size=size)
+    form, solved = forms_of_pair(puzzles, solutions, several_each=copies != 1 or keep_original)
+    augmenting = job("augment", copies=copies, seed=seed, keep_original=keep_original, threads=threads, size=size)
     table = augmenting.run(_columns(puzzle=form, solution=solved))
     return Augmented._of(
         table,
@@ -138,10 +139,12 @@ def score(
     form = form_of(puzzles, "puzzles")
     labels = None if groups is None else Form([str(label) for label in groups], "groups")
     options = {"extract": extract, "threads": threads, "max_guesses": max_guesses, "size": size}
-    scoring = job("score", group_by=labels and "group", **options)
+    scoring = job("score", group_by=labels and "group", rewards=True, **options)
     table = scoring.run(_columns(puzzle=form, prediction=form_of(predictions, "predictions"), group=labels))
     summary = json.loads(table.summary())
     figures = {name: summary[name] for name in ("correct", "share_correct", "cell_accuracy", "groups")}
+    figures |= {name: form.numbers(table, name) for name in ("share_right", "givens_kept", "rules_broken")}
+    figures["pass_at_k"] = dict(sorted((int(k), share) for k, share in (summary["pass_at_k"] or {}).items()))
     return Scored(verdict=form.words(table, "verdict"), summary=summary, **figures)
 
 

@@ -16,6 +16,9 @@ from . import _native
 Path: TypeAlias = "str | os.PathLike[str]"
 Paths: TypeAlias = "Path | Iterable[Path]"
 Size: TypeAlias = int | Literal["any"]
+Names: TypeAlias = str | Iterable[str]
+Clues: TypeAlias = int | tuple[int, int]
+Ratings: TypeAlias = float | tuple[float, float]
 Summary: TypeAlias = dict[str, Any]
 
 _LEAST = {
@@ -28,9 +31,15 @@ _LEAST = {
     "count": 0,
     "seed": 0,
     "min_guesses": 0,
+    "sample": 0,
+    "remove": 0,
+    "add": 0,
+    "repeats": 1,
+    "puzzles_per_lap": 1,
 }
-_SWITCHES = {"first", "duplicates", "minimal", "extract"}
-_PATHS = {"output", "keep", "rejects", "report"}
+_SWITCHES = {"first", "duplicates", "minimal", "extract", "rewards", "keep_original", "spreadsheet", "latency"}
+_PATHS = {"output", "keep", "rejects", "report", "baseline"}
+_NAMES = {"grade", "status", "engines", "back_ends", "modes"}
 
 
 def whole_number(name: str, value: Any, least: int) -> int:
@@ -66,7 +75,13 @@ def path_list(paths: Paths) -> list[str]:
 def _checked(name: str, value: Any) -> Any:
     if name in _LEAST:
         return whole_number(name, value, _LEAST[name])
-    if name == "cap":
+    if name in _NAMES:
+        return [value] if isinstance(value, str) else list(value)
+    if name == "against":
+        return path_list(value)
+    if name == "parts":
+        return [(path and os.fspath(path), real_number("a share", share)) for path, share in value]
+    if name in ("cap", "lap"):
         return real_number(name, value)
     if name == "clues":
         return [whole_number(name, end, 0) for end in ends_of(name, value, "(28, 32)")]
@@ -92,8 +107,8 @@ def _cached_job(task: str, **options: Any) -> _native.Job:
 def job(task: str, **options: Any) -> _native.Job:
     """For values in memory. Checking the options takes longer than solving a puzzle, so it is done once."""
     try:
-        # The cache takes (28.0, 30) for (28, 30).
-        if not isinstance(options.get("clues"), tuple):
+        # The cache would take (28.0, 30) for (28, 30), and hold on to a whole collection.
+        if not isinstance(options.get("clues"), tuple) and "against_lines" not in options:
             return _cached_job(task, **options)
     except TypeError:
         # An option cannot be hashed, or has the wrong type.

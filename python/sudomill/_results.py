@@ -9,6 +9,9 @@ import json
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+import numpy as np
+from numpy.typing import NDArray
+
 from . import _native
 from ._request import Summary
 
@@ -94,6 +97,13 @@ class Scored(_Result):
     share_correct: float | None
     cell_accuracy: float | None
     groups: dict[str, Summary]
+    share_right: Any = None
+    """For each answer, the share of the blanks that it fills right."""
+    givens_kept: Any = None
+    rules_broken: Any = None
+    """The rows, columns and boxes that repeat a digit."""
+    pass_at_k: dict[int, float] = field(default_factory=dict)
+    """By k. Empty unless some puzzle has several answers."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -137,3 +147,35 @@ class Explained(_Result):
     """A list of `Step` for a string, and for any other form a list of such lists."""
     status: Any
     """As from `rate`: a word for a string, and otherwise a list."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Selected(_Result):
+    puzzles: Any
+    indices: NDArray[np.int64]
+    """For each of those, the position of the puzzle that it is or comes from."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Listed(_Result):
+    solutions: Any
+    """Those of each puzzle, one after the other. A puzzle with none has one that is missing."""
+    indices: NDArray[np.int64]
+    """For each of those, the position of its puzzle."""
+    status: Any
+
+
+@dataclass(frozen=True, kw_only=True)
+class Minimized(_Result):
+    puzzles: Any
+    """Missing where the status is not `unique`."""
+    clues: Any
+    status: Any
+
+
+@dataclass(frozen=True, kw_only=True)
+class Split(_Result):
+    part: NDArray[np.int64]
+    """That of each puzzle, counted from 0."""
+    indices: list[NDArray[np.int64]]
+    """The positions of the puzzles in each part."""

@@ -49,6 +49,13 @@ pub(crate) fn open_digits(puzzle: Puzzle<'_>) -> impl Iterator<Item = u16> {
     })
 }
 
+/// For each of 16 cells, the digits that have so many hits.
+fn digits_with(hits: &[u8x16; 9], count: u8) -> [u16; 16] {
+    let bit = |digit: usize| hits[digit].simd_eq(u8x16::splat(count)) & u8x16::splat(1 << (digit % 8));
+    let (low, high) = ((0..8).map(bit).fold(u8x16::ZERO, |all, bit| all | bit).to_array(), bit(8).to_array());
+    std::array::from_fn(|cell| u16::from_le_bytes([low[cell], high[cell]]))
+}
+
 impl Additions {
     /// Looks at each puzzle's cells from its `first_cell` on.
     pub fn search(&mut self, solver: &Solver, puzzles: &Puzzles, first_cell: impl Fn(usize) -> usize) {
@@ -85,16 +92,13 @@ impl Additions {
                     .zip(1..)
                     .for_each(|(hits, digit)| *hits -= digits.simd_eq(u8x16::splat(digit)));
             }
-            let hits = hits.map(u8x16::to_array);
+            let (unseen, single) = (digits_with(&hits, 0), digits_with(&hits, 1));
             for (at, open) in open[first..][..16].iter_mut().enumerate() {
-                let with = |count: u8| {
-                    (0..9).fold(0, |digits, digit| digits | u16::from(hits[digit][at] == count) << digit)
-                };
                 if is_complete {
-                    let fitting = bits((std::mem::take(open) & with(1)).into());
+                    let fitting = bits((std::mem::take(open) & single[at]).into());
                     self.found.extend(fitting.map(|digit| (index, first + at, digit as u8 + 1)));
                 }
-                *open &= with(0) | with(1);
+                *open &= unseen[at] | single[at];
             }
         }
     }

@@ -96,6 +96,55 @@ fn a_peer_is_timed_and_its_answers_are_looked_for() {
 }
 
 #[test]
+fn a_wrong_or_missing_answer_gets_no_ratio() {
+    let solve = format!("'{}' solve -q", env!("CARGO_BIN_EXE_sudomill"));
+    let last_lap = "echo >> laps; if [ $(wc -l < laps) = 6 ]; then sed 1d; else cat; fi";
+    for puzzles in [puzzle_lines(10), format!("{MULTIPLE}\n")] {
+        for spoiler in ["head -n 39", "sed '40y/12/21/'", "sed 's/[1-9]/1/g'", "sed '1!d'", last_lap] {
+            let folder = Folder::with(&puzzles);
+            let run = against(&folder, &format!("{solve} | ({spoiler})"));
+            assert!(
+                run.status == Some(1) && !run.stdout.contains('×') && run.stdout.contains("wrong"),
+                "{spoiler}: {run:?}"
+            );
+            assert!(folder.json("b.json")["peers"][0]["speed_ratio"].is_null());
+        }
+        assert_eq!(against(&Folder::with(&puzzles), &format!("{solve} | sort")).status, Some(0));
+    }
+}
+
+#[test]
+fn peers_have_names_marks_and_baselines_within_80_columns() {
+    let (folder, long) = (Folder::new(), "a-very-long-name-".repeat(6));
+    folder.write(&long, puzzle_lines(10));
+    let bench = |flags: &str| {
+        let mut command = folder.command(&format!(
+            "{QUICK} {long} --engine sliced,bitmask --mode unique,first --threads 1,2 {flags}"
+        ));
+        Run::of(
+            command
+                .args(["--name", "quiet", "--against", "true", "--against", &format!("cat # {long}")])
+                .spawn()
+                .unwrap(),
+        )
+    };
+    bench("--json old.json");
+    let run = bench("--baseline old.json --json new.json --report page");
+    assert!(
+        run.status == Some(0) && run.stdout.lines().all(|line| line.chars().count() <= 80),
+        "{}",
+        run.stdout
+    );
+    let rows = Vec::from_iter(run.stdout.lines().filter(|line| line.starts_with("  quiet ")));
+    assert!(!rows.is_empty() && rows.iter().all(|row| row.contains("unchecked")), "{}", run.stdout);
+    assert!(folder.json("new.json")["peers"][0]["their_job"]["against_baseline"]["value"].is_f64());
+    let ratio = rows[0].split('×').next().unwrap().rsplit(' ').next().unwrap();
+    let page = folder.read("page");
+    let bar = page.split("<title>quiet (unchecked)</title></rect>\n").nth(1).unwrap().lines().next().unwrap();
+    assert!(bar.ends_with(&format!(">{ratio}</text>")), "{bar} {ratio}");
+}
+
+#[test]
 fn format_version_1_serves_as_a_baseline() {
     let folder = Folder::with(puzzle_lines(10));
     folder.write("old.json", include_str!("../fixtures/bench-v1.json"));

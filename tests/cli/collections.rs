@@ -36,7 +36,7 @@ fn canon_keeps_rows_and_columns() {
 #[test]
 fn symmetry_commands_refuse_other_sizes() {
     let six = format!("123456{}\n", ".".repeat(30));
-    for command in ["canon", "dedupe", "dedupe --by solution", "augment"] {
+    for command in ["canon", "dedupe", "dedupe --by solution", "neighbours", "split --part a=1"] {
         run(command, &six).fails("covers 4x4 and 9x9 puzzles, not 6x6");
     }
     run("dedupe --by exact", six.repeat(2)).gives(0, &six);
@@ -170,4 +170,18 @@ fn augment_keeps_a_boards_spelling_and_a_bad_records_place() {
         120_000
     );
     run("augment --copies 0", PUZZLE).fails("from 1 to 100000");
+}
+
+#[test]
+fn augment_takes_every_size_and_can_keep_the_original() {
+    for flags in ["--size 6", "--size 12 --clues 90", "--size 16 --clues 180"] {
+        let folder = Folder::new();
+        folder.run(&format!("generate --count 2 {flags} -o in.csv")).gives(0, "");
+        folder.run("augment in.csv --copies 3 --keep-original -o out.csv").gives(0, "").says("8 rows");
+        folder.run("verify out.csv --duplicates").gives(0, "").says("8 unique");
+        let rows = |name: &str| Vec::from_iter(folder.read(name).lines().skip(1).map(String::from));
+        assert_eq!(Vec::from_iter(rows("out.csv").into_iter().step_by(4)), rows("in.csv"));
+        folder.run("augment in.csv --copies 3 -o bare.csv");
+        assert_eq!(rows("bare.csv")[..3], rows("out.csv")[1..4]);
+    }
 }

@@ -18,7 +18,12 @@ fn status(cells: &[u8], like: &Grid) -> Status {
 
 #[test]
 fn puzzles_are_distinct_unique_and_minimal() {
-    for (flags, count) in [("--count 6 --seed 5", 6), ("--count 3000 --size 4", 3000)] {
+    for (flags, count) in [
+        ("--count 6 --seed 5", 6),
+        ("--count 20 --size 6", 20),
+        ("--count 2 --size 8", 2),
+        ("--count 3000 --size 4", 3000),
+    ] {
         let puzzles = generate(flags);
         assert_eq!(puzzles.iter().collect::<HashSet<_>>().len(), count);
         for puzzle in &puzzles {
@@ -84,7 +89,11 @@ fn an_unreachable_request_ends_and_writes_nothing() {
     let folder = Folder::new();
     folder.run("generate --clues 16").fails("from 17 to 81 clues");
     folder.run("generate --clues 30 --symmetry rotate90").fails("no pattern with rotate90 symmetry");
-    folder.run("generate --size 16").fails("covers 4x4 and 9x9");
+    folder.run("generate --size 25").fails("12x12 and 16x16 puzzles, not 25x25");
+    folder.run("generate --size 6 --clues 7").fails("from 8 to 36 clues");
+    folder.run("generate --size 4 --clues 3").fails("from 4 to 16 clues");
+    folder.run("generate --size 4 --count 100000").fails("after 85,632 of 100,000 puzzles");
+    folder.run("generate --size 4 --clues 4-16 --count 20000000").fails("after 13,579,680 of");
     folder
         .run("generate --size 4 --clues 16 --count 289 -o out")
         .fails("out of reach: after 288 of 289 puzzles");

@@ -2,8 +2,8 @@
 
 use crate::support::Folder;
 
-const COMMANDS: &str =
-    "solve verify count rate explain convert canon dedupe score augment generate bench completions man";
+const COMMANDS: &str = "solve verify count solutions rate explain generate minimize neighbours filter dedupe canon \
+    convert split augment score bench completions man";
 
 #[test]
 fn every_command_has_an_example_a_completion_and_a_place_in_the_manuals() {
@@ -12,10 +12,14 @@ fn every_command_has_an_example_a_completion_and_a_place_in_the_manuals() {
     let (help, reference) = (folder.run("--help").stdout, include_str!("../../docs/commands.md"));
     let documented: Vec<&str> =
         reference.split(|symbol: char| !symbol.is_alphanumeric() && symbol != '-').collect();
-    let listed =
-        help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    let listed: Vec<&str> = listed.filter_map(|line| line.split_whitespace().next()).collect();
-    assert_eq!(listed.join(" "), format!("{COMMANDS} help"));
+    let listed = help.lines().take_while(|line| *line != "Options:").filter(|line| line.starts_with("  "));
+    assert!(listed.clone().all(|line| line.len() <= 80) && help.contains("\n\nRate:\n  rate "), "{help}");
+    assert_eq!(Vec::from_iter(listed.filter_map(|line| line.split_whitespace().next())).join(" "), COMMANDS);
+    assert_eq!(
+        man_page.matches("\n.SH ").count(),
+        3 + COMMANDS.split(' ').count(),
+        "a command is in no group"
+    );
     for command in COMMANDS.split(' ') {
         let help = folder.run(&format!("{command} --help")).stdout;
         assert!(help.contains(&format!("\n  sudomill {command}")), "{command} has no example");

@@ -91,3 +91,64 @@ fn extract_grades_a_chat_that_holds_its_puzzle_too() {
     let style = styles().into_iter().find(|style| style.name == "chat with its answer").unwrap();
     run("score --prediction-column messages --extract", style.file(2)).gives(0, "correct\ncorrect\n");
 }
+
+#[test]
+fn rewards_and_kinds_of_error() {
+    let blank = PUZZLE.find('.').unwrap();
+    let with = |at: usize, symbol: &str| format!("{}{symbol}{}", &SOLUTION[..at], &SOLUTION[at + 1..]);
+    let answers =
+        [SOLUTION.into(), with(blank, &SOLUTION[blank + 1..][..1]), with(4, "."), "<b>no</b>".into()];
+    let folder = Folder::with(format!(
+        "puzzle,reply\n{}",
+        answers.map(|answer| format!("{PUZZLE},{answer}\n")).concat()
+    ));
+    let run = folder.run(
+        "score in --prediction-column reply --rewards --format csv --summary-json summary --report page",
+    );
+    let (blanks, givens) = (PUZZLE.matches('.').count() as f64, PUZZLE.replace('.', "").len());
+    let rewards = Vec::from_iter(run.stdout.lines().map(|row| row.splitn(7, ',').last().unwrap()));
+    let one_wrong = format!("{},{givens},3", (blanks - 1.0) / blanks);
+    let expected = [
+        "share_right,givens_kept,rules_broken",
+        &format!("1.0,{givens},0"),
+        &one_wrong,
+        &format!("1.0,{},0", givens - 1),
+        "0.0,0,",
+    ];
+    assert_eq!(rewards, expected);
+    assert!(folder.json("summary")["errors"].as_object().unwrap().values().all(|count| count == 1));
+    let page = folder.read("page");
+    assert!(
+        page.contains("repeat-in-box, in 1 answer")
+            && page.contains("&lt;b&gt;no")
+            && page.matches("marked\"").count() == 8
+    );
+}
+
+#[test]
+fn pass_at_k_is_the_unbiased_estimate() {
+    // Two right of five, and none of four.
+    let rows = |puzzle: &str, model: &str, right: usize, all: usize| {
+        String::from_iter(
+            (0..all).map(|nth| format!("{puzzle},{},{model}\n", if nth < right { SOLUTION } else { "no" })),
+        )
+    };
+    let folder =
+        Folder::with(format!("puzzle,reply,model\n{}{}", rows(PUZZLE, "a", 2, 5), rows(MULTIPLE, "b", 0, 4)));
+    folder
+        .run("score in --prediction-column reply --group-by model --summary-json summary --report page")
+        .says("pass@2 35.00%");
+    let summary = folder.json("summary");
+    for (shares, expected) in [
+        (&summary["pass_at_k"], &[0.2, 0.35, 0.45, 0.5][..]),
+        (&summary["groups"]["a"]["pass_at_k"], &[0.4, 0.7, 0.9, 1.0, 1.0]),
+    ] {
+        let shares =
+            Vec::from_iter(shares.as_object().unwrap().values().map(|share| share.as_f64().unwrap()));
+        assert!(
+            shares.len() == expected.len() && shares.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-12),
+            "{shares:?}"
+        );
+    }
+    assert!(folder.read("page").contains("Percent correct, by group"));
+}

@@ -47,3 +47,14 @@ fn the_bar_moves_within_one_hard_puzzle() {
     let shares = screen.split("% working").filter_map(|before| before.rsplit(' ').next()?.parse::<u8>().ok());
     assert!(shares.collect::<std::collections::HashSet<_>>().len() > 1, "{screen}");
 }
+
+#[test]
+fn solve_says_that_it_waits_at_a_terminal_and_only_there() {
+    let folder = Folder::with(PUZZLE);
+    assert!(on_terminal(&folder, "solve").starts_with("Waiting for puzzles"));
+    assert!(
+        ["solve in", "solve < in"]
+            .iter()
+            .all(|arguments| !on_terminal(&folder, arguments).contains("Waiting"))
+    );
+}

@@ -114,7 +114,7 @@ class Pandas(Array):
     def _series(self, values: Any, dtype: Any = None) -> Any:
         import pandas as pd
 
-        index = self.value.index
+        index = self.value.index if self.rows is None else self.value.index[self.rows]
         if len(values) != len(index):
             index = index.repeat(len(values) // len(index))
         return pd.Series(values, index=index, name=self.value.name, dtype=dtype)

@@ -20,6 +20,8 @@ def _is_missing(item: Any) -> bool:
 class Form:
     """A list of strings. `None` is a missing puzzle, and comes back for a missing result."""
 
+    rows: NDArray[np.int64] | None = None
+
     def __init__(self, value: Any, name: str) -> None:
         self.value = value
         self.name = name
@@ -40,6 +42,12 @@ class Form:
             return b""
         hint = "; for boards of numbers, pass a NumPy array" if isinstance(item, list | int) else ""
         raise TypeError(f"{self.name} must hold strings, not {type(item).__name__}{hint}")
+
+    def take_rows(self, table: Table) -> NDArray[np.int64]:
+        """For a job that drops or repeats puzzles, the index of each row's. It must come before the results."""
+        rows: NDArray[np.int64] = table.arrays("record")
+        self.rows = rows
+        return rows
 
     def boards(self, table: Table, name: str) -> Any:
         return table.list(name)

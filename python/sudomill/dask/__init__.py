@@ -1,27 +1,33 @@
 """The commands on a Dask cluster. Install it as `sudomill[dask]`.
 
+Each takes the options of its function on files, and writes and returns what `solve` does.
 The inputs and the output folder must have the same paths on every worker and on the client.
 """
 
 import contextlib
 import json
 import os
+import re
 import time
 import uuid
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any
 
 from .. import _native
-from .._request import Path, Paths, Size, Summary, path_list, request, whole_number
+from .._options import OnCluster, checked
+from .._request import Clues, Names, Path, Paths, Ratings, Size, Summary, path_list, request, whole_number
 from . import _folder
 from ._stop import stop, stoppable
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 try:
     import distributed
 except ImportError as missing:
     raise ImportError("sudomill.dask needs Dask: pip install 'sudomill[dask]'") from missing
 
-__all__ = ["explain", "rate", "solve", "verify"]
+__all__ = ["canon", "convert", "count", "explain", "filter", "minimize", "rate", "score", "solutions", "solve", "split", "verify"]
 
 _SHARD_BYTES = 64 << 20
 _SHARDS_PER_THREAD = 4
@@ -73,36 +79,62 @@ def verify(
     return _run("verify", **locals())
 
 
-def rate(
-    paths: Paths,
-    output: Path,
-    *,
-    scheduler: Any = None,
-    shards: int | None = None,
-    format: str = "lines",
-    cap: float | None = None,
-    input_format: str = "auto",
-    column: str | None = None,
-    cell_offset: int | None = None,
-) -> Summary:
-    """Like `solve`, with the ratings in the part files."""
-    return _run("rate", **locals())
+def count(paths: Paths, output: Path, *, limit: int = 1000, **options: "Unpack[OnCluster]") -> Summary:
+    """Counts each puzzle's solutions, up to `limit`."""
+    return _run_with("count", paths, options, output=output, limit=limit)
 
 
-def explain(
-    paths: Paths,
-    output: Path,
-    *,
-    scheduler: Any = None,
-    shards: int | None = None,
-    format: str = "lines",
-    cap: float | None = None,
-    input_format: str = "auto",
-    column: str | None = None,
-    cell_offset: int | None = None,
-) -> Summary:
-    """Like `solve`, with the steps in the part files."""
-    return _run("explain", **locals())
+def solutions(paths: Paths, output: Path, *, limit: int = 1000, **options: "Unpack[OnCluster]") -> Summary:
+    """Lists each puzzle's solutions, up to `limit`."""
+    return _run_with("solutions", paths, options, output=output, limit=limit)
+
+
+def rate(paths: Paths, output: Path, *, cap: float | None = None, **options: "Unpack[OnCluster]") -> Summary:
+    """Rates each puzzle on the Sudoku Explainer scale."""
+    return _run_with("rate", paths, options, output=output, cap=cap)
+
+
+def explain(paths: Paths, output: Path, *, cap: float | None = None, **options: "Unpack[OnCluster]") -> Summary:
+    """Writes a row for each step of each puzzle."""
+    return _run_with("explain", paths, options, output=output, cap=cap)
+
+
+def convert(paths: Paths, output: Path, **options: "Unpack[OnCluster]") -> Summary:
+    """Writes the same puzzles in another format."""
+    return _run_with("convert", paths, options, output=output)
+
+
+def canon(paths: Paths, output: Path, **options: "Unpack[OnCluster]") -> Summary:
+    """Writes each puzzle's minlex form."""
+    return _run_with("canon", paths, options, output=output)
+
+
+def minimize(paths: Paths, output: Path, *, seed: int = 0, **options: "Unpack[OnCluster]") -> Summary:
+    """Takes each puzzle's redundant clues away."""
+    return _run_with("minimize", paths, options, output=output, seed=seed)
+
+
+def score(paths: Paths, output: Path, *, prediction_column: str, group_by: str | None = None, extract: bool = False, rewards: bool = False, **options: "Unpack[OnCluster]") -> Summary:
+    """Grades the answers in a column."""
+    return _run_with("score", paths, options, output=output, prediction_column=prediction_column, group_by=group_by, extract=extract, rewards=rewards)
+
+
+def filter(paths: Paths, output: Path, *, status: Names | None = None, clues: Clues | None = None, rating: Ratings | None = None, grade: Names | None = None, **options: "Unpack[OnCluster]") -> Summary:
+    """Copies the records that meet every condition given."""
+    return _run_with("filter", paths, options, output=output, status=status, clues=clues, rating=rating, grade=grade)
+
+
+def split(paths: Paths, output: Path, parts: Mapping[str, float], *, by: str = "symmetry", seed: int = 0, **options: "Unpack[OnCluster]") -> Summary:
+    """Deals the records out to folders in `output`, whose names `parts` maps to their shares."""
+    if not all(re.fullmatch(r"[^\W_][\w.-]*", name) for name in parts):
+        raise ValueError(f"the parts need plain names, such as train and test, not {list(parts)}")
+    return _run_with("split", paths, options, output=output, parts=parts.items(), by=by, seed=seed)
+
+
+def _run_with(task: str, paths: Paths, shared: Mapping[str, Any], **own: Any) -> Summary:
+    # Records that are copied keep their layout.
+    defaults = {"scheduler": None, "shards": None, "format": None if task in ("filter", "split") else "lines"}
+    return _run(task, paths, **own, **{**defaults, **checked(shared, OnCluster)})
 
 
 @contextlib.contextmanager
@@ -190,7 +222,7 @@ def _run(
         _native.merge_summaries([json.dumps(part) for part in summaries], time.monotonic() - start)
     )
     summary["messages"] = [message for part in summaries for message in part["messages"]][:_MESSAGES_SHOWN]
-    summary["parts"] = [folder.part_path(number) for number in range(len(summaries))]
+    summary["parts"] = [path for paths in zip(*map(folder.part_paths, range(len(summaries))), strict=True) for path in paths]
     summary["parts_reused"] = reused
     summary["unsplit"] = [source["name"] for source in summary["inputs"] if source["unsplit"]]
     folder.conclude(summary)

@@ -6,16 +6,10 @@ import signal
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
+from .. import dask
 from .._request import Summary
-from . import explain, rate, solve, verify
-
-_COMMANDS: dict[str, Callable[..., Summary]] = {
-    "solve": solve,
-    "verify": verify,
-    "rate": rate,
-    "explain": explain,
-}
 
 _EXAMPLES = """examples:
   sudomill-dask solve puzzles.txt -o solved --scheduler tcp://scheduler:8786
@@ -27,6 +21,59 @@ def _size(text: str) -> int | str:
     return text if text == "any" else int(text)
 
 
+def _range(kind: type) -> Callable[[str], tuple[Any, Any]]:
+    def range_of(text: str) -> tuple[Any, Any]:
+        least, _, most = text.partition("-")
+        return kind(least), kind(most or least)
+
+    return range_of
+
+
+def _names(text: str) -> list[str]:
+    return text.split(",")
+
+
+def _part(text: str) -> tuple[str, float]:
+    name, share = text.rsplit("=", 1)
+    return name, float(share)
+
+
+_FLAGS: dict[str, dict[str, Any]] = {
+    "--first": {"action": "store_true"},
+    "--minimal": {"action": "store_true"},
+    "--limit": {"type": int, "default": 1000, "metavar": "N"},
+    "--cap": {"type": float, "metavar": "ER"},
+    "--seed": {"type": int, "default": 0},
+    "--solution-column": {"metavar": "NAME"},
+    "--prediction-column": {"required": True, "metavar": "NAME"},
+    "--group-by": {"metavar": "COLUMN"},
+    "--extract": {"action": "store_true"},
+    "--rewards": {"action": "store_true"},
+    "--status": {"type": _names},
+    "--grade": {"type": _names},
+    "--clues": {"type": _range(int), "metavar": "A-B"},
+    "--rating": {"type": _range(float), "metavar": "A-B"},
+    "--by": {"default": "symmetry"},
+    "--part": {"type": _part, "action": "append", "dest": "parts", "required": True, "metavar": "NAME=SHARE"},
+}
+
+# Each with the flags of its own.
+_COMMANDS = {
+    "solve": "--first",
+    "verify": "--minimal --solution-column",
+    "count": "--limit",
+    "solutions": "--limit",
+    "rate": "--cap",
+    "explain": "--cap",
+    "minimize": "--seed",
+    "filter": "--status --clues --rating --grade",
+    "canon": "",
+    "convert": "",
+    "split": "--part --by --seed",
+    "score": "--prediction-column --solution-column --group-by --extract --rewards",
+}
+
+
 def _parser() -> argparse.ArgumentParser:
     layout = argparse.RawDescriptionHelpFormatter
     description = "Runs sudomill on a Dask cluster. A rerun skips the finished parts."
@@ -34,7 +81,7 @@ def _parser() -> argparse.ArgumentParser:
         "sudomill-dask", description=description, epilog=_EXAMPLES, formatter_class=layout
     )
     commands = parser.add_subparsers(dest="command", required=True)
-    for name in _COMMANDS:
+    for name, flags in _COMMANDS.items():
         command = commands.add_parser(
             name, help=f"like sudomill {name}", epilog=_EXAMPLES, formatter_class=layout
         )
@@ -43,23 +90,17 @@ def _parser() -> argparse.ArgumentParser:
         add("-o", "--output", required=True, metavar="FOLDER", help="where the part files go")
         add("--scheduler", metavar="ADDRESS", help="without one, a local cluster is started")
         add("--shards", type=int, metavar="N", help="default: 4 for each thread, or one for each 64 MiB")
-        add("--format", default="lines", help="lines, csv, jsonl, grid or parquet")
+        add("--format", default=argparse.SUPPRESS, help="lines, csv, jsonl, grid or parquet")
+        add("--engine", default="sliced")
+        add("--max-guesses", type=int, metavar="N")
         add("--input-format", default="auto", metavar="LAYOUT")
         add("--column", metavar="NAME")
+        add("--size", type=_size, metavar="SIDE", help='or "any", for files that mix sizes')
         add("--cell-offset", type=int, metavar="K")
         add("--summary-json", type=Path, metavar="FILE")
         add("-q", "--quiet", action="store_true", help="no summary")
-        if name in ("rate", "explain"):
-            add("--cap", type=float, metavar="ER")
-        else:
-            add("--engine", default="sliced")
-            add("--max-guesses", type=int, metavar="N")
-            add("--size", type=_size, metavar="SIDE", help='or "any", for files that mix sizes')
-        if name == "solve":
-            add("--first", action="store_true")
-        if name == "verify":
-            add("--minimal", action="store_true")
-            add("--solution-column", metavar="NAME")
+        for flag in flags.split():
+            add(flag, **_FLAGS[flag])
     return parser
 
 
@@ -83,7 +124,9 @@ def run(arguments: Sequence[str] | None) -> int:
     try:
         if summary_json and summary_json.exists() and any(map(summary_json.samefile, options["paths"])):
             raise ValueError(f"{summary_json} is an input too, and would be overwritten")
-        summary = _COMMANDS[command](**options)
+        if "parts" in options:
+            options["parts"] = dict(options["parts"])
+        summary = getattr(dask, command)(**options)
         if summary_json:
             summary_json.write_text(json.dumps(summary, indent=2) + "\n")
     except KeyboardInterrupt:
@@ -93,7 +136,7 @@ def run(arguments: Sequence[str] | None) -> int:
         return 2
     for message in summary["messages"] + ([] if quiet else [_describe(summary)]):
         print(message, file=sys.stderr)
-    return 1 if any(summary["findings"].values()) else 0
+    return 0 if summary["is_clean"] else 1
 
 
 def _treat_signals_as_ctrl_c() -> None:

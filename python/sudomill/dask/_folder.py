@@ -9,10 +9,12 @@ Readers of Parquet datasets pass over names that start with an underscore.
 """
 
 import contextlib
+import functools
 import glob
 import hashlib
 import json
 import os
+import re
 import uuid
 from dataclasses import dataclass
 from typing import Any
@@ -58,9 +60,19 @@ class Folder:
     def input_bytes(self) -> int:
         return sum(os.path.getsize(path) for path in self._inputs())
 
-    def part_path(self, number: int) -> str:
-        extension = _EXTENSIONS.get(self.job["format"], self.job["format"])
-        return os.path.join(self.path, f"part-{number + 1:05}.{extension}")
+    def part_paths(self, number: int) -> list[str]:
+        """The files of one shard. Only `split` has several, each in the folder of its name."""
+        folders = [name for name, _ in self.job.get("parts", [("", 1)])]
+        return [os.path.join(self.path, name, f"part-{number + 1:05}.{self._extension}") for name in folders]
+
+    @functools.cached_property
+    def _extension(self) -> str:
+        if name := self.job.get("format"):
+            return str(_EXTENSIONS.get(name, name))
+        # Copied records keep their layout, without its compression. Only Parquet stands in for Arrow.
+        first = re.sub(r"\.(gz|zst|zip)$", "", os.path.basename(self._inputs()[0]).lower())
+        ending = os.path.splitext(first)[1][1:] or "txt"
+        return "parquet" if ending in ("arrow", "feather", "ipc") else ending
 
     def has_manifest(self) -> bool:
         return self._read("manifest") is not None
@@ -85,7 +97,7 @@ class Folder:
         return Plan(list(manifest["shards"]), finished, _fingerprint(stamps))
 
     def _new_manifest(self, shards: int | None, poll: Poll) -> dict[str, Any]:
-        if glob.glob("part-*", root_dir=self.path):
+        if any(glob.glob("part-*", root_dir=os.path.dirname(path)) for path in self.part_paths(0)):
             raise ValueError(f"{self.path} holds parts of an unknown job; choose another folder, or empty it")
         if not shards or shards > 99_999:
             raise ValueError("shards must be from 1 to 99999")
@@ -114,22 +126,30 @@ class Folder:
         return None
 
     @staticmethod
-    def _options(job: dict[str, Any]) -> set[tuple[str, Any]]:
-        return {(name, value) for name, value in job.items() if name != "inputs"}
+    def _options(job: dict[str, Any]) -> set[tuple[str, str]]:
+        return {(name, json.dumps(value)) for name, value in job.items() if name != "inputs"}
 
     def make_part(self, number: int, shard: str, fingerprint: str, poll: Poll) -> Summary:
-        path, stamps = self.part_path(number), self._confirm_inputs(fingerprint, poll)
-        text, messages = _native.run_on_files(self.request(shard=shard, output=path, threads=1), poll)
+        paths, stamps = self.part_paths(number), self._confirm_inputs(fingerprint, poll)
+        outputs: dict[str, Any] = {"output": paths[0]}
+        if "parts" in self.job:
+            outputs = {"parts": [(path, share) for path, (_, share) in zip(paths, self.job["parts"], strict=True)]}
+            for path in paths:
+                os.makedirs(os.path.dirname(path), exist_ok=True)
+        text, messages = _native.run_on_files(self.request(shard=shard, threads=1, **outputs), poll)
         try:
             self._require_stamps(stamps)
         except (OSError, ValueError):
-            os.remove(path)
+            for path in paths:
+                os.remove(path)
             raise
         # A receipt must never reach the disk before its part does.
-        with open(path, "rb+") as part:
-            os.fsync(part.fileno())
+        for path in paths:
+            with open(path, "rb+") as part:
+                os.fsync(part.fileno())
         summary = {**json.loads(text), "messages": messages}
-        self._write(f"{number + 1:05}", {**checksum(path, poll), "summary": summary})
+        first, *others = (checksum(path, poll) for path in paths)
+        self._write(f"{number + 1:05}", {**first, "other_files": others, "summary": summary})
         return summary
 
     def check(self, parts: int, fingerprint: str, poll: Poll) -> None:
@@ -137,14 +157,18 @@ class Folder:
         self._confirm_inputs(fingerprint, poll)
         for number in range(parts):
             if self._finished_part(number, poll) is None:
-                raise ValueError(f"{self.part_path(number)} was removed or changed; run again to remake it")
+                paths = " or ".join(self.part_paths(number))
+                raise ValueError(f"{paths} was removed or changed; run again to remake it")
 
     def _finished_part(self, number: int, poll: Poll) -> Summary | None:
         try:
             receipt = self._read(f"{number + 1:05}")
         except _Damaged:
             return None
-        if receipt is None or not is_unchanged(self.part_path(number), receipt, poll):
+        if receipt is None:
+            return None
+        files = zip(self.part_paths(number), [receipt, *receipt.get("other_files", [])], strict=True)
+        if not all(is_unchanged(path, known, poll) for path, known in files):
             return None
         return dict(receipt["summary"])
 
@@ -167,7 +191,7 @@ class Folder:
     def conclude(self, summary: Summary) -> None:
         self._write("summary", summary)
         # What killed workers left.
-        for pattern in (".sudomill-*.tmp", "_sudomill/*.tmp"):
+        for pattern in (".sudomill-*.tmp", "*/.sudomill-*.tmp", "_sudomill/*.tmp"):
             for name in glob.glob(pattern, root_dir=self.path):
                 with contextlib.suppress(FileNotFoundError):
                     os.remove(os.path.join(self.path, name))

@@ -1,0 +1,53 @@
+//! The shell commands of `docs/recipes.md`, as they stand there.
+#![cfg(unix)]
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use crate::support::{Folder, Run};
+
+#[test]
+fn every_recipe_runs_and_does_what_it_says() {
+    let folder = Folder::new();
+    folder.write("seeds.txt", &include_str!("../../data/hard.txt")[..82 * 8]);
+    folder.write("known.txt", include_str!("../../data/hard.txt"));
+    folder.run("generate --count 50 --seed 1 -o train.csv");
+    folder.run("generate --count 60 --seed 1 -o test.csv");
+    let answers = folder.read("train.csv");
+    let answers = answers.lines().skip(1).zip(0..).flat_map(|(row, nth)| {
+        let chat = |answer: &str| {
+            let (prompt, reply) = (
+                format!("Solve this Sudoku: {}", &row[..81]),
+                format!("Row 1 lacks a 5. <answer>{answer}</answer>"),
+            );
+            serde_json::json!({ "prompt": prompt, "reply": reply, "level": nth % 2 }).to_string() + "\n"
+        };
+        [chat(&row[82..163]), chat("I give up")]
+    });
+    folder.write("answers.jsonl", String::from_iter(answers));
+
+    let blocks = include_str!("../../docs/recipes.md")
+        .split("```sh\n")
+        .skip(1)
+        .map(|rest| rest.split("```").next().unwrap());
+    let programs = Path::new(env!("CARGO_BIN_EXE_sudomill")).parent().unwrap().display().to_string();
+    for script in blocks {
+        let mut shell = Command::new("bash");
+        shell
+            .args(["-eo", "pipefail", "-c", script])
+            .env("PATH", format!("{programs}:{}", std::env::var("PATH").unwrap()));
+        shell.current_dir(folder.path("")).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let run = Run::of(shell.spawn().unwrap());
+        assert_eq!(run.status, Some(0), "{script}{run:?}");
+    }
+
+    assert_eq!(folder.read("unseen.csv").lines().count(), 11);
+    let found = folder.read("found.txt");
+    assert!(
+        !found.is_empty() && found.lines().all(|line| line[85..88].parse::<f64>().unwrap() >= 8.0),
+        "{found}"
+    );
+    folder.run("dedupe set/test.parquet --by solution --against set/augmented.parquet -o /dev/null --summary-json leaks");
+    assert!(folder.json("leaks")["overlap"] == 0 && folder.json("leaks")["kept"].as_u64() > Some(100));
+    assert_eq!(folder.json("score.json")["pass_at_k"], serde_json::json!({ "1": 0.5, "2": 1.0 }));
+}

@@ -1,0 +1,117 @@
+//! `filter` and `split`.
+
+use crate::rating::rated;
+use crate::samples::{PUZZLE, puzzle_lines};
+use crate::support::*;
+
+fn ids(table: &str) -> String {
+    table.lines().skip(1).map(|row| row.split(',').next().unwrap()).collect()
+}
+
+#[test]
+fn filter_copies_the_records_that_meet_every_condition() {
+    let puzzles =
+        [rated("1.2").0, rated("2.3").0, rated("4.2").0, rated("5.6").0, MULTIPLE, UNSOLVABLE, "12"];
+    let rows = String::from_iter(('a'..).zip(puzzles).map(|(id, puzzle)| format!("{id},\"{puzzle}\"\r\n")));
+    let folder = Folder::with(format!("id,puzzle\r\n{rows}"));
+    folder.run("filter in").gives(1, &folder.read("in"));
+    let clues = MULTIPLE.replace('.', "").len();
+    for (flags, expected) in [
+        ("--status unique", "abcd"),
+        ("--status multiple,malformed", "eg"),
+        ("--grade easy,diabolical", "ad"),
+        ("--grade hard", "c"),
+        ("--rating 2.3-4.2", "bc"),
+        ("--rating 4.2-20 --grade easy,hard", "c"),
+        (&format!("--clues {clues} --status multiple"), "e"),
+        ("--sample 99", "abcdef"),
+    ] {
+        assert_eq!(ids(&folder.run(&format!("filter in {flags}")).stdout), expected, "{flags}");
+    }
+    run("filter --status unique", format!("{MULTIPLE}\n{PUZZLE}\n")).gives(0, &format!("{PUZZLE}\n"));
+    run("filter --grade easy", MULTIPLE).gives(1, "").says("in:1: multiple");
+    let shards = [1, 2]
+        .map(|part| folder.run(&format!("filter in --status unique,unsolvable --shard {part}/2")).stdout);
+    assert_eq!(ids(&shards.concat()), "abcdf");
+}
+
+#[test]
+fn a_sample_is_even_and_depends_only_on_its_seed() {
+    let rows = (0..3000).map(|id| format!("{id},{}\n", if id % 3 == 0 { MULTIPLE } else { PUZZLE }));
+    let folder = Folder::with(format!("id,puzzle\n{}", String::from_iter(rows)));
+    let sample = folder
+        .run("filter in --status unique --sample 400 --seed 1")
+        .says("400, a sample of the 2,000")
+        .stdout
+        .clone();
+    let ids = Vec::from_iter(
+        sample.lines().skip(1).map(|row| row.split(',').next().unwrap().parse::<u32>().unwrap()),
+    );
+    assert!(ids.len() == 400 && ids.is_sorted_by(|a, b| a < b) && ids.iter().all(|id| id % 3 != 0));
+    assert!((0..4).all(|quarter| (70..130).contains(&ids.iter().filter(|&id| id / 750 == quarter).count())));
+    folder
+        .pipe("filter --status unique --sample 400 --seed 1 --threads 3", folder.read("in"))
+        .gives(0, &sample);
+    assert_ne!(folder.run("filter in --status unique --sample 400 --seed 2").stdout, sample);
+    folder.run("filter in --sample 1 --shard 1/2").fails("--sample cannot be split");
+}
+
+#[test]
+fn split_keeps_equivalent_puzzles_together_as_a_collection_grows() {
+    let folder = Folder::with(include_str!("../../data/minimal.txt"));
+    folder.run("augment in --copies 2 --keep-original -o more").gives(0, "");
+    folder.run("split in --part a=80 --part b=20 --seed 1").gives(0, "");
+    folder.run("split more --part more-a=0.8 --part more-b=20% --seed 1 --threads 3").gives(0, "");
+    let lines = |name: &str| folder.read(name).lines().count();
+    assert_eq!(
+        [lines("a") + lines("b"), 3 * lines("a"), 3 * lines("b")],
+        [lines("in"), lines("more-a"), lines("more-b")]
+    );
+    assert!((lines("b") as f64 / lines("in") as f64 - 0.2).abs() < 0.03);
+    folder.run("dedupe more-b").gives(0, &folder.read("b"));
+}
+
+#[test]
+fn split_by_solution_sees_through_other_clues() {
+    let folder = Folder::new();
+    let sets =
+        ["", "--clues 40"].map(|flags| folder.run(&format!("generate --count 200 --seed 9 {flags}")).stdout);
+    folder.write("in", sets.concat());
+    for (by, leaks) in [("solution", false), ("symmetry", true)] {
+        folder.run(&format!("split in --part a=1 --part b=1 --by {by}")).gives(0, "");
+        folder.run("dedupe b --by solution --against a --summary-json summary");
+        assert_eq!(folder.json("summary")["overlap"] != 0, leaks);
+    }
+}
+
+#[test]
+fn a_puzzle_keeps_its_part_and_its_minimal_form_in_every_release() {
+    let rows = include_str!("../../data/easy.txt")
+        .lines()
+        .zip('a'..='z')
+        .map(|(puzzle, id)| format!("{id},{puzzle}\n"));
+    let folder = Folder::with(format!("id,puzzle\n{}", String::from_iter(rows)));
+    let parts = ["exact", "symmetry", "solution"].map(|by| {
+        folder.run(&format!("split in --part a=1 --part b=2 --seed 7 --by {by}"));
+        ids(&folder.read("a"))
+    });
+    assert_eq!(parts.join(" "), "ghnqrtvz cfgiknryz aefghilnoquy");
+    assert_eq!(
+        &folder.run("minimize in --seed 7").stdout[..81],
+        "...82...........9....4.38.267..1..5..85.....33...4..2.5.........3......18.9..2.35"
+    );
+}
+
+#[test]
+fn split_writes_all_parts_or_none() {
+    let folder = Folder::with(puzzle_lines(20) + "123\n");
+    folder.run("split in --part a=1 --part nowhere/b=1").fails("cannot write nowhere/b");
+    folder.run("split in --part a=1 --part a=1").fails("two outputs");
+    folder.run("split in --part a=1 --part b=0").fails("above 0");
+    folder.run("split in --part a=1 -o b").fails("takes no --output");
+    folder.write("six", ".".repeat(36));
+    folder.run("split in six --part a=1 --part b=1").fails("six");
+    assert_eq!(folder.names(), ["in", "six"]);
+    folder.run("split in --part a=1 --part b=1").gives(1, "").says("in:21: malformed");
+    assert!(folder.read("a").ends_with("123\n"));
+}
