@@ -113,7 +113,9 @@ def augment(
 ) -> Augmented:
     """`copies` of each puzzle under random symmetries, and of its solution under the same ones."""
     form, solved = forms_of_pair(puzzles, solutions, several_each=copies != 1 or keep_original)
-    augmenting = job("augment", copies=copies, seed=seed, keep_original=keep_original, threads=threads, size=size)
+    augmenting = job(
+        "augment", copies=copies, seed=seed, keep_original=keep_original, threads=threads, size=size
+    )
     table = augmenting.run(_columns(puzzle=form, solution=solved))
     return Augmented._of(
         table,

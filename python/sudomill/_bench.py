@@ -41,7 +41,7 @@ def _run(plan: Mapping[str, Any], **sets: Any) -> Summary:
 
 
 def bench(puzzles: Any = None, **plan: "Unpack[Plan]") -> Summary:
-    """Times these puzzles, or the built-in sets. Returns the benchmark's JSON, with "tables" and "is_clean"."""
+    """Times these puzzles, or the built-in sets. Returns their JSON, with "tables" and "is_clean"."""
     return _run(plan, lines=None if puzzles is None else as_lines(puzzles, None))
 
 

@@ -129,6 +129,8 @@ def split(
 ) -> Split:
     """Deals the puzzles out to parts of these `shares`, so that equivalent ones stay together."""
     form, parts = form_of(puzzles, "puzzles"), [(None, share) for share in shares]
-    table = job("split", parts=parts, by=by, seed=seed, threads=threads, size=size).run([("puzzle", form.column())])
+    table = job("split", parts=parts, by=by, seed=seed, threads=threads, size=size).run(
+        [("puzzle", form.column())]
+    )
     part = table.arrays("part")
     return Split._of(table, part=part, indices=[np.flatnonzero(part == at) for at in range(len(parts))])

@@ -70,22 +70,30 @@ def verify_file(
     return run(request("verify", inputs=path_list(paths), **options))
 
 
-def count_file(paths: Paths, output: "Path | None" = None, *, limit: int = 1000, **options: "Unpack[OnFiles]") -> Summary:
+def count_file(
+    paths: Paths, output: "Path | None" = None, *, limit: int = 1000, **options: "Unpack[OnFiles]"
+) -> Summary:
     """Counts each puzzle's solutions, up to `limit`."""
     return _run("count", paths, options, output=output, limit=limit)
 
 
-def solutions_file(paths: Paths, output: "Path | None" = None, *, limit: int = 1000, **options: "Unpack[OnFiles]") -> Summary:
+def solutions_file(
+    paths: Paths, output: "Path | None" = None, *, limit: int = 1000, **options: "Unpack[OnFiles]"
+) -> Summary:
     """Lists each puzzle's solutions, up to `limit`."""
     return _run("solutions", paths, options, output=output, limit=limit)
 
 
-def rate_file(paths: Paths, output: "Path | None" = None, *, cap: float | None = None, **options: "Unpack[OnFiles]") -> Summary:
+def rate_file(
+    paths: Paths, output: "Path | None" = None, *, cap: float | None = None, **options: "Unpack[OnFiles]"
+) -> Summary:
     """Rates each puzzle on the Sudoku Explainer scale."""
     return _run("rate", paths, options, output=output, cap=cap)
 
 
-def explain_file(paths: Paths, output: "Path | None" = None, *, cap: float | None = None, **options: "Unpack[OnFiles]") -> Summary:
+def explain_file(
+    paths: Paths, output: "Path | None" = None, *, cap: float | None = None, **options: "Unpack[OnFiles]"
+) -> Summary:
     """Writes a row for each step of each puzzle."""
     return _run("explain", paths, options, output=output, cap=cap)
 
@@ -100,37 +108,115 @@ def canon_file(paths: Paths, output: "Path | None" = None, **options: "Unpack[On
     return _run("canon", paths, options, output=output)
 
 
-def minimize_file(paths: Paths, output: "Path | None" = None, *, seed: int = 0, **options: "Unpack[OnFiles]") -> Summary:
+def minimize_file(
+    paths: Paths, output: "Path | None" = None, *, seed: int = 0, **options: "Unpack[OnFiles]"
+) -> Summary:
     """Takes each puzzle's redundant clues away."""
     return _run("minimize", paths, options, output=output, seed=seed)
 
 
-def score_file(paths: Paths, output: "Path | None" = None, *, prediction_column: str, group_by: str | None = None, extract: bool = False, rewards: bool = False, **options: "Unpack[OnFiles]") -> Summary:
+def score_file(
+    paths: Paths,
+    output: "Path | None" = None,
+    *,
+    prediction_column: str,
+    group_by: str | None = None,
+    extract: bool = False,
+    rewards: bool = False,
+    **options: "Unpack[OnFiles]",
+) -> Summary:
     """Grades the answers in a column."""
-    return _run("score", paths, options, output=output, prediction_column=prediction_column, group_by=group_by, extract=extract, rewards=rewards)
+    return _run(
+        "score",
+        paths,
+        options,
+        output=output,
+        prediction_column=prediction_column,
+        group_by=group_by,
+        extract=extract,
+        rewards=rewards,
+    )
 
 
-def filter_file(paths: Paths, output: "Path | None" = None, *, status: Names | None = None, clues: Clues | None = None, rating: Ratings | None = None, grade: Names | None = None, sample: int | None = None, seed: int = 0, **options: "Unpack[OnFiles]") -> Summary:
+def filter_file(
+    paths: Paths,
+    output: "Path | None" = None,
+    *,
+    status: Names | None = None,
+    clues: Clues | None = None,
+    rating: Ratings | None = None,
+    grade: Names | None = None,
+    sample: int | None = None,
+    seed: int = 0,
+    **options: "Unpack[OnFiles]",
+) -> Summary:
     """Copies the records that meet every condition given."""
-    return _run("filter", paths, options, output=output, status=status, clues=clues, rating=rating, grade=grade, sample=sample, seed=seed)
+    return _run(
+        "filter",
+        paths,
+        options,
+        output=output,
+        status=status,
+        clues=clues,
+        rating=rating,
+        grade=grade,
+        sample=sample,
+        seed=seed,
+    )
 
 
-def dedupe_file(paths: Paths, output: "Path | None" = None, *, by: str = "symmetry", against: Paths = (), rejects: "Path | None" = None, **options: "Unpack[OnFiles]") -> Summary:
+def dedupe_file(
+    paths: Paths,
+    output: "Path | None" = None,
+    *,
+    by: str = "symmetry",
+    against: Paths = (),
+    rejects: "Path | None" = None,
+    **options: "Unpack[OnFiles]",
+) -> Summary:
     """Copies the first occurrence of each puzzle that the files in `against` lack."""
     return _run("dedupe", paths, options, output=output, by=by, against=against, rejects=rejects)
 
 
-def augment_file(paths: Paths, output: "Path | None" = None, *, copies: int = 1, seed: int = 0, keep_original: bool = False, **options: "Unpack[OnFiles]") -> Summary:
+def augment_file(
+    paths: Paths,
+    output: "Path | None" = None,
+    *,
+    copies: int = 1,
+    seed: int = 0,
+    keep_original: bool = False,
+    **options: "Unpack[OnFiles]",
+) -> Summary:
     """Writes copies of each record under random symmetries."""
-    return _run("augment", paths, options, output=output, copies=copies, seed=seed, keep_original=keep_original)
+    return _run(
+        "augment", paths, options, output=output, copies=copies, seed=seed, keep_original=keep_original
+    )
 
 
-def neighbours_file(paths: Paths, output: "Path | None" = None, *, remove: int = 1, add: int = 1, minimal: bool = False, against: Paths = (), **options: "Unpack[OnFiles]") -> Summary:
+def neighbours_file(
+    paths: Paths,
+    output: "Path | None" = None,
+    *,
+    remove: int = 1,
+    add: int = 1,
+    minimal: bool = False,
+    against: Paths = (),
+    **options: "Unpack[OnFiles]",
+) -> Summary:
     """Writes the new puzzles that lie so many clues from the given ones."""
-    return _run("neighbours", paths, options, output=output, remove=remove, add=add, minimal=minimal, against=against)
+    return _run(
+        "neighbours", paths, options, output=output, remove=remove, add=add, minimal=minimal, against=against
+    )
 
 
-def split_file(paths: Paths, parts: "Mapping[Any, float]", *, by: str = "symmetry", seed: int = 0, **options: "Unpack[OnFiles]") -> Summary:
+def split_file(
+    paths: Paths,
+    parts: "Mapping[Any, float]",
+    *,
+    by: str = "symmetry",
+    seed: int = 0,
+    **options: "Unpack[OnFiles]",
+) -> Summary:
     """Deals the records out to the files that `parts` maps to their shares."""
     return _run("split", paths, options, parts=parts.items(), by=by, seed=seed)
 

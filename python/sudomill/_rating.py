@@ -23,7 +23,9 @@ def explain(puzzles: Any, *, cap: float | None = None, threads: int | None = Non
     steps: list[list[Step]] = []
     status: list[str] = []
     names = ("record", "step", "technique", "rating", "placed", "removed", "reason")
-    for record, number, technique, rating, placed, removed, reason in zip(*map(table.list, names), strict=True):
+    for record, number, technique, rating, placed, removed, reason in zip(
+        *map(table.list, names), strict=True
+    ):
         if record == len(steps):
             steps.append([])
             status.append("unique")

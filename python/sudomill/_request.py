@@ -37,7 +37,16 @@ _LEAST = {
     "repeats": 1,
     "puzzles_per_lap": 1,
 }
-_SWITCHES = {"first", "duplicates", "minimal", "extract", "rewards", "keep_original", "spreadsheet", "latency"}
+_SWITCHES = {
+    "first",
+    "duplicates",
+    "minimal",
+    "extract",
+    "rewards",
+    "keep_original",
+    "spreadsheet",
+    "latency",
+}
 _PATHS = {"output", "keep", "rejects", "report", "baseline"}
 _NAMES = {"grade", "status", "engines", "back_ends", "modes"}
 

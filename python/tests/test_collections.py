@@ -16,7 +16,9 @@ EMPTY = "." * 81
 
 
 def command(*arguments):
-    return subprocess.run([sys.executable, "-m", "sudomill", *map(str, arguments)], capture_output=True, text=True)
+    return subprocess.run(
+        [sys.executable, "-m", "sudomill", *map(str, arguments)], capture_output=True, text=True
+    )
 
 
 @pytest.fixture
@@ -32,7 +34,9 @@ def test_every_command_has_a_function_for_values_and_one_for_files():
     names = {line.split()[0] for line in listed if line.startswith("  ")} - {"completions", "man"}
     assert len(names) == 17
     for name in names:
-        assert inspect.isfunction(getattr(sudomill, name)) and inspect.isfunction(getattr(sudomill, f"{name}_file"))
+        assert inspect.isfunction(getattr(sudomill, name)) and inspect.isfunction(
+            getattr(sudomill, f"{name}_file")
+        )
     assert names - set(sudomill.dask.__all__) == {"augment", "bench", "dedupe", "generate", "neighbours"}
 
 
@@ -58,7 +62,9 @@ def test_files_and_clusters_get_what_the_command_writes(name, options, flags, ta
     if name in sudomill.dask.__all__:
         spread = getattr(sudomill.dask, name)(table, tmp_path / "parts", format="csv", shards=3, **options)
         assert "".join(Path(part).read_text() for part in spread["parts"]) == expected
-        for figure in {"rows", "kept", "clues_removed", "share_correct", "cell_accuracy", "errors"} & set(alone):
+        for figure in {"rows", "kept", "clues_removed", "share_correct", "cell_accuracy", "errors"} & set(
+            alone
+        ):
             assert spread[figure] == alone[figure]
 
 
@@ -72,7 +78,10 @@ def test_a_split_is_the_same_in_memory_on_files_and_on_a_cluster(table, tmp_path
     for name, wanted in zip(("train", "test"), indices, strict=True):
         alone = tmp_path / f"{name}.csv"
         assert pd.read_csv(alone).id.tolist() == wanted.tolist() != []
-        assert "".join(part.read_text() for part in sorted((tmp_path / "parts" / name).iterdir())) == alone.read_text()
+        assert (
+            "".join(part.read_text() for part in sorted((tmp_path / "parts" / name).iterdir()))
+            == alone.read_text()
+        )
 
 
 def test_selections_keep_the_form_and_the_labels():
@@ -93,7 +102,9 @@ def test_solutions_neighbours_and_minimal_puzzles():
     assert listed.indices.tolist() == [0] * 288 + [1] and listed.status[-2:] == ["multiple", "invalid"]
 
     minimal = sudomill.minimize(MADE.solutions[0])
-    assert minimal.clues == 81 - minimal.puzzles.count(".") and sudomill.verify(minimal.puzzles, minimal=True).ok
+    assert (
+        minimal.clues == 81 - minimal.puzzles.count(".") and sudomill.verify(minimal.puzzles, minimal=True).ok
+    )
     near = sudomill.neighbours(minimal.puzzles, minimal=True).puzzles
     assert near and all(sudomill.verify(near, minimal=True).ok)
     assert sudomill.neighbours(minimal.puzzles, minimal=True, against=near[1:]).puzzles == near[:1]
@@ -113,7 +124,11 @@ def test_bench_and_generate_to_a_file(tmp_path):
     assert (tmp_path / "made.txt").read_text().split() == sudomill.generate(5, seed=2, size=6).puzzles
     peer = f"'{sys.executable}' -m sudomill solve -q | head -n 3"
     results = sudomill.bench(MADE.puzzles, threads=[1], repeats=1, puzzles_per_lap=10, against={"lazy": peer})
-    assert results["peers"][0]["answers_missing"] == 7 and not results["is_clean"] and "lazy" in results["tables"]
+    assert (
+        results["peers"][0]["answers_missing"] == 7
+        and not results["is_clean"]
+        and "lazy" in results["tables"]
+    )
     assert len(sudomill.bench_file(tmp_path / "made.txt", threads=[1, 2], puzzles_per_lap=10)["rows"]) == 2
     with pytest.raises(TypeError, match="'copies'"):
         sudomill.count_file(tmp_path / "made.txt", copies=2)

@@ -11,10 +11,10 @@ use super::{Answers, End, EngineSet, Solver, Status};
 use crate::grid::{Puzzle, Puzzles};
 
 /// How many solutions are listed. More would settle more puzzles, and waste more on the rest.
-const LISTED: usize = 200;
+const LISTED: usize = 56;
 
 /// How many clues of each puzzle are tried at first. Each trial rules out others, so they start few.
-const FIRST_TRIALS: usize = 2;
+const FIRST_TRIALS: usize = 4;
 
 /// A search for puzzles up to 9x9, without pencilmarks. Reusing one saves its allocations.
 #[derive(Default)]

@@ -44,7 +44,7 @@ class Form:
         raise TypeError(f"{self.name} must hold strings, not {type(item).__name__}{hint}")
 
     def take_rows(self, table: Table) -> NDArray[np.int64]:
-        """For a job that drops or repeats puzzles, the index of each row's. It must come before the results."""
+        """For a job that drops or repeats puzzles, the index of each row's. Call it before the results."""
         rows: NDArray[np.int64] = table.arrays("record")
         self.rows = rows
         return rows

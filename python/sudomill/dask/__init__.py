@@ -27,7 +27,20 @@ try:
 except ImportError as missing:
     raise ImportError("sudomill.dask needs Dask: pip install 'sudomill[dask]'") from missing
 
-__all__ = ["canon", "convert", "count", "explain", "filter", "minimize", "rate", "score", "solutions", "solve", "split", "verify"]
+__all__ = [
+    "canon",
+    "convert",
+    "count",
+    "explain",
+    "filter",
+    "minimize",
+    "rate",
+    "score",
+    "solutions",
+    "solve",
+    "split",
+    "verify",
+]
 
 _SHARD_BYTES = 64 << 20
 _SHARDS_PER_THREAD = 4
@@ -94,7 +107,9 @@ def rate(paths: Paths, output: Path, *, cap: float | None = None, **options: "Un
     return _run_with("rate", paths, options, output=output, cap=cap)
 
 
-def explain(paths: Paths, output: Path, *, cap: float | None = None, **options: "Unpack[OnCluster]") -> Summary:
+def explain(
+    paths: Paths, output: Path, *, cap: float | None = None, **options: "Unpack[OnCluster]"
+) -> Summary:
     """Writes a row for each step of each puzzle."""
     return _run_with("explain", paths, options, output=output, cap=cap)
 
@@ -114,17 +129,54 @@ def minimize(paths: Paths, output: Path, *, seed: int = 0, **options: "Unpack[On
     return _run_with("minimize", paths, options, output=output, seed=seed)
 
 
-def score(paths: Paths, output: Path, *, prediction_column: str, group_by: str | None = None, extract: bool = False, rewards: bool = False, **options: "Unpack[OnCluster]") -> Summary:
+def score(
+    paths: Paths,
+    output: Path,
+    *,
+    prediction_column: str,
+    group_by: str | None = None,
+    extract: bool = False,
+    rewards: bool = False,
+    **options: "Unpack[OnCluster]",
+) -> Summary:
     """Grades the answers in a column."""
-    return _run_with("score", paths, options, output=output, prediction_column=prediction_column, group_by=group_by, extract=extract, rewards=rewards)
+    return _run_with(
+        "score",
+        paths,
+        options,
+        output=output,
+        prediction_column=prediction_column,
+        group_by=group_by,
+        extract=extract,
+        rewards=rewards,
+    )
 
 
-def filter(paths: Paths, output: Path, *, status: Names | None = None, clues: Clues | None = None, rating: Ratings | None = None, grade: Names | None = None, **options: "Unpack[OnCluster]") -> Summary:
+def filter(
+    paths: Paths,
+    output: Path,
+    *,
+    status: Names | None = None,
+    clues: Clues | None = None,
+    rating: Ratings | None = None,
+    grade: Names | None = None,
+    **options: "Unpack[OnCluster]",
+) -> Summary:
     """Copies the records that meet every condition given."""
-    return _run_with("filter", paths, options, output=output, status=status, clues=clues, rating=rating, grade=grade)
+    return _run_with(
+        "filter", paths, options, output=output, status=status, clues=clues, rating=rating, grade=grade
+    )
 
 
-def split(paths: Paths, output: Path, parts: Mapping[str, float], *, by: str = "symmetry", seed: int = 0, **options: "Unpack[OnCluster]") -> Summary:
+def split(
+    paths: Paths,
+    output: Path,
+    parts: Mapping[str, float],
+    *,
+    by: str = "symmetry",
+    seed: int = 0,
+    **options: "Unpack[OnCluster]",
+) -> Summary:
     """Deals the records out to folders in `output`, whose names `parts` maps to their shares."""
     if not all(re.fullmatch(r"[^\W_][\w.-]*", name) for name in parts):
         raise ValueError(f"the parts need plain names, such as train and test, not {list(parts)}")
@@ -222,7 +274,9 @@ def _run(
         _native.merge_summaries([json.dumps(part) for part in summaries], time.monotonic() - start)
     )
     summary["messages"] = [message for part in summaries for message in part["messages"]][:_MESSAGES_SHOWN]
-    summary["parts"] = [path for paths in zip(*map(folder.part_paths, range(len(summaries))), strict=True) for path in paths]
+    summary["parts"] = [
+        path for paths in zip(*map(folder.part_paths, range(len(summaries))), strict=True) for path in paths
+    ]
     summary["parts_reused"] = reused
     summary["unsplit"] = [source["name"] for source in summary["inputs"] if source["unsplit"]]
     folder.conclude(summary)

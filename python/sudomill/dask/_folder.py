@@ -133,7 +133,9 @@ class Folder:
         paths, stamps = self.part_paths(number), self._confirm_inputs(fingerprint, poll)
         outputs: dict[str, Any] = {"output": paths[0]}
         if "parts" in self.job:
-            outputs = {"parts": [(path, share) for path, (_, share) in zip(paths, self.job["parts"], strict=True)]}
+            outputs = {
+                "parts": [(path, share) for path, (_, share) in zip(paths, self.job["parts"], strict=True)]
+            }
             for path in paths:
                 os.makedirs(os.path.dirname(path), exist_ok=True)
         text, messages = _native.run_on_files(self.request(shard=shard, threads=1, **outputs), poll)
