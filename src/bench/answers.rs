@@ -54,14 +54,15 @@ impl Key {
         let open = Vec::from_iter(self.with_status(Status::Multiple).chain(self.with_status(Status::GaveUp)));
         let (mut is_answered, mut latest, mut right) = (vec![false; open.len()], 0usize, HashSet::default());
 
-        let digits = Vec::from_iter(output.iter().filter_map(|&symbol| notation.value(symbol)));
+        // A solution has no blanks, and frames are drawn with their symbols.
+        let digits = Vec::from_iter(output.iter().filter_map(|&it| notation.value(it)).filter(|&it| it != 0));
         let (mut at, mut lawful_strays) = (0, 0);
         while let Some(board) = digits[at..].get(..shape.cells()) {
             let first_row = board[..shape.side()].iter().fold(0, |digits, digit| digits | 1 << digit);
             let may_be_solved = first_row == shape.all_digits() << 1;
             if let Some(count) = may_be_solved.then(|| wanted.get_mut(board)).flatten() {
                 *count = count.saturating_sub(1);
-            } else if may_be_solved && !board.contains(&0) && find_clash(shape, board).is_none() {
+            } else if may_be_solved && find_clash(shape, board).is_none() {
                 let near =
                     (latest..open.len().min(latest + REACH)).chain(latest.saturating_sub(REACH)..latest);
                 let mut solved = near.filter(|&nth| self.puzzles.get(open[nth]).is_solved_by(board));

@@ -80,6 +80,10 @@ fn unwrap<'a>(mut reader: Box<dyn Read + 'a>) -> io::Result<Box<dyn Read + 'a>> 
     let refuse = |what: &str| Err(io::Error::new(ErrorKind::InvalidData, format!("it is {what}")));
     for _ in 0..=MAX_LAYERS {
         let (wrapping, magic) = Wrapping::sniff(&mut reader)?;
+        if magic.is_empty() {
+            // Asked again, a terminal would wait for a second Ctrl-D.
+            return Ok(Box::new(io::empty()));
+        }
         let whole = Cursor::new(magic).chain(reader);
         reader = match wrapping {
             Wrapping::None | Wrapping::Zip | Wrapping::Parquet => return Ok(Box::new(whole)),

@@ -84,7 +84,7 @@ fn minimize_leaves_a_minimal_puzzle_within_the_given_one() {
             && after.iter().zip(&before).all(|(after, before)| keeps_givens(after, before))
     );
     assert_ne!(folder.run("minimize in --seed 2").stdout, folder.read("one"));
-    run("minimize --seed 1 --format csv", format!("{MULTIPLE}\n{SOLUTION}\n")).gives(
+    run("minimize --seed 1 --format csv", format!("puzzle\n{MULTIPLE}\n{SOLUTION}\n")).gives(
         1,
         &format!(
             "puzzle,minimal,clues,status\n{MULTIPLE},,,multiple\n{SOLUTION},{},{},unique\n",
@@ -131,8 +131,8 @@ fn neighbours_are_those_that_the_plain_way_finds() {
         );
         folder.run("dedupe proper --against in -o plain");
         folder.run("verify plain --minimal --keep plain-minimal");
-        for (flag, expected) in [("", "plain"), ("--minimal", "plain-minimal")] {
-            folder.run(&format!("neighbours in --remove {remove} --add {add} {flag} -o found")).gives(0, "");
+        for (flag, expected) in [("", "plain"), (" --minimal", "plain-minimal")] {
+            folder.run(&format!("neighbours in --remove {remove} --add {add}{flag} -o found")).gives(0, "");
             let forms = |name: &str| {
                 let mut forms =
                     Vec::from_iter(folder.run(&format!("canon {name}")).stdout.lines().map(String::from));

@@ -75,7 +75,7 @@ fn split_keeps_equivalent_puzzles_together_as_a_collection_grows() {
 fn split_by_solution_sees_through_other_clues() {
     let folder = Folder::new();
     let sets =
-        ["", "--clues 40"].map(|flags| folder.run(&format!("generate --count 200 --seed 9 {flags}")).stdout);
+        ["", " --clues 40"].map(|flags| folder.run(&format!("generate --count 200 --seed 9{flags}")).stdout);
     folder.write("in", sets.concat());
     for (by, leaks) in [("solution", false), ("symmetry", true)] {
         folder.run(&format!("split in --part a=1 --part b=1 --by {by}")).gives(0, "");

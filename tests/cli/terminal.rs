@@ -7,7 +7,8 @@ use crate::samples::{PUZZLE, puzzle_lines};
 use crate::support::{Folder, solution_lines};
 
 fn on_terminal(folder: &Folder, arguments: &str) -> String {
-    let command = format!("stty cols 100 rows 30; '{}' {arguments}", env!("CARGO_BIN_EXE_sudomill"));
+    let program = env!("CARGO_BIN_EXE_sudomill");
+    let command = format!("stty cols 100 rows 30; timeout --foreground 100 '{program}' {arguments}");
     let mut script = Command::new("script");
     script
         .args(["-qec", &command, "/dev/null"])
@@ -51,7 +52,9 @@ fn the_bar_moves_within_one_hard_puzzle() {
 #[test]
 fn solve_says_that_it_waits_at_a_terminal_and_only_there() {
     let folder = Folder::with(PUZZLE);
-    assert!(on_terminal(&folder, "solve").starts_with("Waiting for puzzles"));
+    // `script` types one Ctrl-D.
+    let screen = on_terminal(&folder, "solve");
+    assert!(screen.starts_with("Waiting for puzzles") && screen.contains("no puzzle found"), "{screen}");
     assert!(
         ["solve in", "solve < in"]
             .iter()
