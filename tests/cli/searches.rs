@@ -84,10 +84,10 @@ fn minimize_leaves_a_minimal_puzzle_within_the_given_one() {
             && after.iter().zip(&before).all(|(after, before)| keeps_givens(after, before))
     );
     assert_ne!(folder.run("minimize in --seed 2").stdout, folder.read("one"));
-    run("minimize --seed 1 --format csv", format!("puzzle\n{MULTIPLE}\n{SOLUTION}\n")).gives(
+    run("minimize --seed 1 --format csv", format!("id,puzzle\na,{MULTIPLE}\nb,{SOLUTION}\n")).gives(
         1,
         &format!(
-            "puzzle,minimal,clues,status\n{MULTIPLE},,,multiple\n{SOLUTION},{},{},unique\n",
+            "id,puzzle,minimal,clues,status\na,{MULTIPLE},,,multiple\nb,{SOLUTION},{},{},unique\n",
             after[0],
             after[0].clues()
         ),
