@@ -41,6 +41,15 @@ fn merit(layout: &dyn Layout, record: &[u8]) -> Option<(bool, usize)> {
     Some(grid::merit(shape, cells))
 }
 
+/// How far into a text a record may reach. A search for a size that is not there would read all that it gets.
+fn room_for_record(notation: Notation, text: &[u8]) -> usize {
+    /// Enough for a puzzle in pencilmarks or markup, its solution, and their frames.
+    const SYMBOLS_FOR_A_CELL: usize = 16;
+    let most = 2 * Notation::LONGEST_BOARD;
+    let mut symbols = (0..text.len().min(most)).filter(|&at| notation.is_symbol(text[at]));
+    symbols.nth(SYMBOLS_FOR_A_CELL * notation.shape.cells()).unwrap_or(most)
+}
+
 impl AnySize {
     fn all(&self) -> impl Iterator<Item = &dyn Layout> {
         std::iter::once(&self.first).chain(&self.others).map(Arc::as_ref)
@@ -93,10 +102,10 @@ impl Layout for AnySize {
             Step::Skip(length) => length,
             _ => return own,
         };
-        let near = text.get(..reach + 2 * Notation::LONGEST_BOARD);
-        let (text, rest) = near.map_or((text, rest), |near| (near, Rest::None));
         let mut boards = Vec::new();
         for layout in self.all() {
+            let near = text.get(..reach + room_for_record(layout.schema().notation, &text[reach..]));
+            let (text, rest) = near.map_or((text, rest), |near| (near, Rest::None));
             match layout.step(text, rest, &mut Nesting::default()) {
                 Step::Record(span) if span.anchor < reach => {
                     boards.extend(merit(layout, &text[span.start..span.end]).map(|_| span));
