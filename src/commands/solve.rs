@@ -34,7 +34,11 @@ impl Job for Solve {
         {
             picks[record] = NO_BOARD;
         }
-        let guesses = batch.map_puzzles(NO_NUMBER, |puzzle| answers.all()[puzzle].guesses);
+        let guesses = if outputs.shows_columns(MAIN) {
+            batch.map_puzzles(NO_NUMBER, |puzzle| answers.all()[puzzle].guesses)
+        } else {
+            Vec::new()
+        };
 
         let solutions = [Boards::new(batch.shape(), answers.boards(), &picks)];
         let columns = [

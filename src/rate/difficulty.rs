@@ -57,7 +57,9 @@ impl Difficulty {
     #[inline]
     pub(crate) fn write(&self, out: &mut String) {
         for (at, rating) in [self.er, self.ep, self.ed].into_iter().enumerate() {
-            out.extend((at > 0).then_some('/'));
+            if at > 0 {
+                out.push('/');
+            }
             match rating {
                 Some(rating) => rating.write(out),
                 None => out.push('?'),

@@ -45,8 +45,13 @@ impl Rating {
     /// Quicker than `Display`.
     #[inline]
     pub(crate) fn write(self, out: &mut String) {
-        out.extend((self.0 >= 100).then(|| char::from(b'0' + self.0 / 100)));
-        out.extend([char::from(b'0' + self.0 / 10 % 10), '.', char::from(b'0' + self.0 % 10)]);
+        let digit = |number: u8| char::from(b'0' + number % 10);
+        if self.0 >= 100 {
+            out.push(digit(self.0 / 100));
+        }
+        out.push(digit(self.0 / 10));
+        out.push('.');
+        out.push(digit(self.0));
     }
 
     pub(super) const fn plus(self, tenths: usize) -> Rating {

@@ -44,6 +44,11 @@ pub(crate) struct Outputs<'a> {
 }
 
 impl Outputs<'_> {
+    /// If not, the columns of its results may be left empty.
+    pub fn shows_columns(&self, output: usize) -> bool {
+        self.encoders.all[output].as_ref().is_some_and(Encoding::shows_columns)
+    }
+
     /// A job may call this any number of times for a batch. It waits while the writer lags.
     pub fn write(&mut self, output: usize, batch: &Batch, results: &Results<'_>) -> Result<()> {
         let (Some(encoding), mut row) = (&self.encoders.all[output], 0) else { return Ok(()) };

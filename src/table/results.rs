@@ -1,5 +1,7 @@
 //! What a job makes of a batch: typed columns that borrow the job's own buffers.
 
+use std::ops::Range;
+
 use crate::grid::Shape;
 
 /// What a result column holds.
@@ -92,6 +94,16 @@ impl<'a> Boards<'a> {
         let pick = self.picks[row];
         (pick != NO_BOARD).then(|| &self.cells[pick as usize * self.size..][..self.size])
     }
+
+    /// The boards of some rows, if each has one and they lie end to end.
+    #[inline(always)]
+    pub fn get_run(&self, rows: Range<usize>) -> Option<&'a [u8]> {
+        let picks = &self.picks[rows];
+        let first = *picks.first().filter(|&&pick| pick != NO_BOARD)?;
+        // Without a way out of the loop, the compiler takes many at a time.
+        let strays = picks.iter().zip(first..).fold(0, |strays, (pick, expected)| strays | pick ^ expected);
+        (strays == 0).then(|| &self.cells[first as usize * self.size..][..picks.len() * self.size])
+    }
 }
 
 /// A column of words from a short list, such as statuses.
@@ -106,6 +118,14 @@ impl<'a> Words<'a> {
     #[inline(always)]
     pub fn get(&self, row: usize) -> &'a str {
         self.words[usize::from(self.codes[row])]
+    }
+
+    /// The word of some rows, if they all have the same code.
+    #[inline(always)]
+    pub fn get_run(&self, rows: Range<usize>) -> Option<&'a str> {
+        let (&first, rest) = self.codes[rows].split_first()?;
+        (rest.iter().fold(0, |strays, code| strays | code ^ first) == 0)
+            .then(|| self.words[usize::from(first)])
     }
 }
 

@@ -150,6 +150,10 @@ impl Encoding {
         needs.all_typed |= self.carries == Carries::Types;
     }
 
+    pub fn shows_columns(&self) -> bool {
+        self.encoder.shows_columns()
+    }
+
     /// Refuses a source whose records it cannot take.
     pub fn accept(&self, source: &Source) -> Result<()> {
         match self.signature.as_ref().filter(|_| !source.is_empty).map(|first| (first, source.signature())) {

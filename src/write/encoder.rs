@@ -1,6 +1,7 @@
 //! What a format has to do: encode rows on any thread, and write the encoded pieces in order.
 
 use std::any::Any;
+use std::ops::Range;
 
 use super::Sink;
 use crate::error::{Cause, Result};
@@ -52,6 +53,24 @@ impl Piece {
         self.bytes = bytes;
         row
     }
+
+    /// The same, for a few rows at a time. They must be short.
+    #[inline(always)]
+    pub(super) fn fill_in_runs(
+        &mut self,
+        results: &Results<'_>,
+        first: usize,
+        mut write: impl FnMut(Range<usize>, &mut Vec<u8>),
+    ) -> usize {
+        const RUN: usize = 32;
+        let (mut row, end) = (first, results.rows.len());
+        while row < end && self.bytes.len() < PIECE_BYTES {
+            let rows = row..end.min(row + RUN);
+            row = rows.end;
+            write(rows, &mut self.bytes);
+        }
+        row
+    }
 }
 
 /// In which form an encoder needs the records' own fields.
@@ -64,6 +83,11 @@ pub(super) enum Carries {
 }
 
 pub(super) trait Encoder: Sync {
+    /// If not, it looks only at the results' brief.
+    fn shows_columns(&self) -> bool {
+        true
+    }
+
     /// Fills an empty piece with rows from `first` on, at least one. Returns the next row.
     fn encode(
         &self,

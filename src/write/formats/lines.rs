@@ -13,6 +13,10 @@ pub(super) fn open(sink: Sink) -> Result<Halves<'static>> {
 struct Lines;
 
 impl Encoder for Lines {
+    fn shows_columns(&self) -> bool {
+        false
+    }
+
     fn encode(
         &self,
         batch: &Batch,
@@ -23,15 +27,23 @@ impl Encoder for Lines {
         let (notation, (boards, remark), mut buffer) =
             (batch.notation(), results.brief.parts(), String::new());
         if let ([boards], Column::Words(remarks)) = (boards, remark) {
-            // The same as below, in a loop that is tight enough for easy puzzles.
-            return Ok(piece.fill(results, first, |row, out| match (boards.get(row), remarks.get(row)) {
-                (Some(board), "") => notation.format_before(board, b'\n', out),
-                (board, remark) => {
-                    if let Some(board) = board {
-                        notation.format_before(board, b'\t', out);
+            // The same as below, in loops that are tight enough for easy puzzles.
+            return Ok(piece.fill_in_runs(results, first, |rows, out| {
+                if remarks.get_run(rows.clone()) == Some("")
+                    && let Some(boards) = boards.get_run(rows.clone())
+                {
+                    return notation.format_lines(boards, out);
+                }
+                for row in rows {
+                    let remark = remarks.get(row);
+                    match boards.get(row) {
+                        Some(board) if remark.is_empty() => notation.format_before(board, b'\n', out),
+                        board => {
+                            board.into_iter().for_each(|board| notation.format_before(board, b'\t', out));
+                            out.extend_from_slice(remark.as_bytes());
+                            out.push(b'\n');
+                        }
                     }
-                    out.extend_from_slice(remark.as_bytes());
-                    out.push(b'\n');
                 }
             }));
         }
