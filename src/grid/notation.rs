@@ -153,25 +153,19 @@ impl Notation {
     #[inline(always)]
     pub fn format_before(self, cells: &[u8], next: u8, text: &mut Vec<u8>) {
         let Ok(cells) = <&[u8; 81]>::try_from(cells) else { return self.format_any(cells, next, text) };
-        prefetch_beyond(cells, 0);
-        prefetch_beyond(text, text.len());
-        text.extend_from_slice(&[next; 82]);
-        format_classic(cells, text.last_chunk_mut().expect("it has just grown"));
+        text.reserve(82);
+        format_classic(cells, next, text);
     }
 
     /// Appends a line for each of some boards that lie end to end.
-    #[inline(always)]
+    #[inline(never)]
     pub fn format_lines(self, boards: &[u8], text: &mut Vec<u8>) {
         if self.shape != Shape::CLASSIC {
             return boards.chunks(self.shape.cells()).for_each(|cells| self.format_any(cells, b'\n', text));
         }
-        let (boards, start) = (boards.as_chunks().0, text.len());
-        text.resize(start + 82 * boards.len(), b'\n');
-        for (cells, line) in boards.iter().zip(text[start..].as_chunks_mut().0) {
-            prefetch_beyond(cells, 0);
-            prefetch_beyond(line, 0);
-            format_classic(cells, line);
-        }
+        let boards = boards.as_chunks().0;
+        text.reserve(82 * boards.len());
+        boards.iter().for_each(|cells| format_classic(cells, b'\n', text));
     }
 
     #[inline(never)]
@@ -240,12 +234,19 @@ fn map_classic(bytes: &[u8; 81], cells: &mut [u8; 81], convert: impl Fn(u8x16) -
     largest.saturating_sub(u8x16::splat(9)) == u8x16::ZERO
 }
 
-/// Leaves the last byte of the `line` as it is.
+/// The `text` must have room. Otherwise the compiler would save the symbols on the stack, in case it has to grow.
 #[inline(always)]
-fn format_classic(cells: &[u8; 81], line: &mut [u8; 82]) {
-    for start in RUNS {
-        let digits = run_at(cells, start);
-        let symbols = digits + u8x16::splat(b'0') - (digits.simd_eq(u8x16::ZERO) & u8x16::splat(b'0' - b'.'));
-        line[start..][..16].copy_from_slice(symbols.as_array());
+fn format_classic(cells: &[u8; 81], next: u8, text: &mut Vec<u8>) {
+    assert!(text.capacity() - text.len() >= 82);
+    prefetch_beyond(cells, 0);
+    prefetch_beyond(text, text.len());
+    let symbols = |digits: u8x16| {
+        digits + u8x16::splat(b'0') - (digits.simd_eq(u8x16::ZERO) & u8x16::splat(b'0' - b'.'))
+    };
+    let mut line = [next; 82];
+    for start in [0, 16, 32, 48, 64] {
+        line[start..][..16].copy_from_slice(symbols(run_at(cells, start)).as_array());
     }
+    line[80] = if cells[80] == 0 { b'.' } else { b'0' + cells[80] };
+    text.extend_from_slice(&line);
 }

@@ -32,8 +32,9 @@ pub(crate) enum Tactic {
     Frozen,
 }
 
-/// Why a search ended.
+/// Why a search ended. It is so wide that an [`Answer`] has no padding, which makes runs of them quicker to write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u64)]
 pub(crate) enum End {
     /// It saw every solution there is.
     Exhausted,
