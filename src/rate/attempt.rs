@@ -1,13 +1,12 @@
 //! The scale's procedure: take the first step that the table offers, until the board is full.
 
-use super::board::{Board, Candidate};
+use super::board::Board;
 use super::chains::Means;
 use super::difficulty::Difficulty;
 use super::ladder::{Halt, Ladder};
-use super::patterns::singles::{IN_BOX, IN_LINE, NAKED};
+use super::patterns::singles;
 use super::scale::Rating;
 use super::step::Step;
-use super::units::cells_in;
 use crate::cancel::Cancel;
 
 /// What one thread rates puzzles with. Reusing it saves its allocations.
@@ -59,7 +58,7 @@ impl Attempt {
         desk.ladder.forget_puzzle();
         loop {
             let free = self.difficulty.once_placed().filter(|_| desk.takes_shortcuts);
-            free.into_iter().for_each(|free| self.place_singles(free));
+            free.into_iter().for_each(|free| singles::place_all(&mut self.board, &self.solution, free));
             match self.step(desk, free.unwrap_or_default(), cap) {
                 Ok(_) => watch(self),
                 Err(end) => return end,
@@ -104,27 +103,5 @@ impl Attempt {
         step.apply_to(&mut self.board);
         self.difficulty.add(step.technique, step.rating, step.placed.is_some());
         Ok(step)
-    }
-
-    /// Places all the singles that are rated up to `free`. Only a true candidate can be one.
-    fn place_singles(&mut self, free: Rating) {
-        let counts = [NAKED, IN_BOX, IN_LINE, IN_LINE].map(|rating| rating <= free);
-        let mut empty = self.board.empty_cells();
-        loop {
-            let before = empty;
-            for cell in cells_in(before) {
-                let candidate = Candidate::new(cell, usize::from(self.solution[cell] - 1));
-                let groups = candidate.groups().into_iter().zip(counts);
-                if groups
-                    .fold(false, |any, ((group, bit), counts)| any | counts & (self.board.mask(group) == bit))
-                {
-                    self.board.place(candidate);
-                    empty &= !(1 << cell);
-                }
-            }
-            if empty == before {
-                return;
-            }
-        }
     }
 }

@@ -131,9 +131,11 @@ pub(crate) struct Board {
 }
 
 impl Board {
+    pub(super) const FULL: Board = Board { groups: [0; _], empty: [0; _] };
+
     /// Every candidate that no given excludes. The givens count from 1, and must not clash.
     pub fn new(givens: &[u8; 81]) -> Board {
-        let mut board = Board { groups: [0; _], empty: [0; _] };
+        let mut board = Board::FULL;
         let (mut used, mut blanks): ([Mask; 27], Cells) = ([0; _], 0);
         for (cell, &given) in givens.iter().enumerate() {
             homes(cell).iter().for_each(|(unit, _)| used[unit.index()] |= 1 << given >> 1);

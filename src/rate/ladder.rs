@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use super::board::Board;
 use super::chains::{Chains, Means, Rules};
 use super::changes::Changes;
+use super::patterns::intersections::{CLAIMING, POINTING};
 use super::patterns::{exclusion, fish, grave, intersections, loops, sets, singles, wings};
 use super::scale::Rating;
 use super::step::Step;
@@ -24,10 +25,11 @@ const fn forcing(rules: Rules) -> (u8, Rung) {
 }
 
 /// Each with the lowest rating that it can give.
-const RUNGS: [(u8, Rung); 31] = [
+const RUNGS: [(u8, Rung); 32] = [
     (10, Rung::Pattern(singles::last_cell)),
     (12, Rung::Pattern(singles::hidden)),
-    (17, Rung::Pattern(intersections::direct)),
+    (17, Rung::Pattern(|board, changes| intersections::direct(board, changes, POINTING))),
+    (19, Rung::Pattern(|board, changes| intersections::direct(board, changes, CLAIMING))),
     (20, Rung::Pattern(|board, changes| sets::direct(board, changes, 2))),
     (23, Rung::Pattern(singles::naked)),
     (25, Rung::Pattern(|board, changes| sets::direct(board, changes, 3))),
@@ -59,7 +61,7 @@ const RUNGS: [(u8, Rung); 31] = [
 ];
 
 /// For each of the first rungs, the rating from which others do all that it does. Singles are placed in bulk.
-const NEEDLESS_FROM: [u8; 6] = [15, 15, 28, 34, 23, 40];
+const NEEDLESS_FROM: [u8; 7] = [15, 15, 28, 10, 34, 23, 40];
 
 /// Why there is no next step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -175,6 +175,20 @@ pub(super) fn shared_units(cells: Cells) -> impl Iterator<Item = Unit> + Clone {
     units.filter(move |unit| cells & !unit.all_cells() == 0)
 }
 
+/// The cells of all the boxes that hold any of these cells, and the same for rows and for columns.
+#[inline]
+pub(super) fn units_around(cells: Cells) -> [Cells; 3] {
+    const BOX_STARTS: Cells = 0o111 | 0o111 << 27 | 0o111 << 54;
+    let [top_left, top_row, left_column] = [UNIT_CELLS[0], UNIT_CELLS[9], UNIT_CELLS[18]];
+    let (triads, band) = (cells | cells >> 1 | cells >> 2, (cells | cells >> 27 | cells >> 54) as u32);
+    // Each unit is gathered in its first cell, and spread from there.
+    [
+        ((triads | triads >> 9 | triads >> 18) & BOX_STARTS) * top_left,
+        ((triads | triads >> 3 | triads >> 6) & left_column) * top_row,
+        (Cells::from(band | band >> 9 | band >> 18) & top_row) * left_column,
+    ]
+}
+
 /// The cells that share a unit with this one.
 #[inline]
 pub(super) fn peers(cell: usize) -> Cells {

@@ -8,12 +8,13 @@ use crate::rate::step::{Pattern, Step};
 use crate::rate::units::{ALL_NINE, Kind, Mask, Unit, first, homes, table};
 
 /// The kinds of the source and of the crossing unit.
-const KINDS: [[Kind; 2]; 4] =
-    [[Kind::Box, Kind::Column], [Kind::Box, Kind::Row], [Kind::Column, Kind::Box], [Kind::Row, Kind::Box]];
+type Kinds = [[Kind; 2]; 2];
+pub(in crate::rate) const POINTING: Kinds = [[Kind::Box, Kind::Column], [Kind::Box, Kind::Row]];
+pub(in crate::rate) const CLAIMING: Kinds = [[Kind::Column, Kind::Box], [Kind::Row, Kind::Box]];
 
 /// The digit leaves the rest of the crossing unit.
 pub(in crate::rate) fn removing(board: &Board, changes: &Changes, offer: Offer<'_>) -> Option<Step> {
-    each(board, changes, |source, crossing, digit| {
+    each(board, changes, [POINTING, CLAIMING].as_flattened(), |source, crossing, digit| {
         let (technique, rating) = match source.kind() {
             Kind::Box => (Technique::Pointing, Rating(26)),
             _ => (Technique::Claiming, Rating(28)),
@@ -25,9 +26,10 @@ pub(in crate::rate) fn removing(board: &Board, changes: &Changes, offer: Offer<'
 }
 
 /// That would leave it one place in another unit of the source's kind. The step only places it.
-pub(in crate::rate) fn direct(board: &Board, changes: &Changes) -> Option<Step> {
+#[inline]
+pub(in crate::rate) fn direct(board: &Board, changes: &Changes, kinds: Kinds) -> Option<Step> {
     // The change may have been in the other unit, so only the digits tell where to look.
-    each(board, &changes.in_any_unit(), |source, crossing, digit| {
+    each(board, &changes.in_any_unit(), &kinds, |source, crossing, digit| {
         let (technique, rating) = match source.kind() {
             Kind::Box => (Technique::DirectPointing, Rating(17)),
             _ => (Technique::DirectClaiming, Rating(19)),
@@ -48,10 +50,11 @@ pub(in crate::rate) fn direct(board: &Board, changes: &Changes) -> Option<Step> 
 fn each(
     board: &Board,
     changes: &Changes,
+    kinds: &[[Kind; 2]],
     mut visit: impl FnMut(Unit, Unit, usize) -> Option<Step>,
 ) -> Option<Step> {
     let digits = u32::from(changes.digits) * (1 | 1 << 9 | 1 << 18);
-    for [source_kind, crossing_kind] in KINDS {
+    for &[source_kind, crossing_kind] in kinds {
         for source in changes.units_of(source_kind) {
             // A box's columns are every third position. All other crossings take three in a row.
             let table = &CONFINED[usize::from(crossing_kind == Kind::Column)];
