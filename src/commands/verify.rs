@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use wide::u8x16;
+
 use super::thinning::{SpareClues, spare_clues};
 use crate::error::Result;
 use crate::grid::{Cell, Puzzle, Shape, find_clash};
@@ -177,37 +179,43 @@ impl Figures for FindingCounts {
 /// A finding's detail, which is the words and then the cells, and those cells again to mark.
 fn naming(words: &str, cells: Vec<Cell>) -> (String, Vec<Cell>) {
     // A collection may have a dozen cells to name on every line, and `Display` takes longer than solving.
-    let mut detail = String::with_capacity(words.len() + 5 * cells.len());
-    detail.push_str(words);
+    let mut detail = Vec::with_capacity(words.len() + 5 * cells.len());
+    detail.extend_from_slice(words.as_bytes());
     for cell in &cells {
-        detail.push(' ');
-        for (letter, number) in [('r', cell.row as u8 + 1), ('c', cell.column as u8 + 1)] {
-            detail.push(letter);
-            detail.extend((number > 9).then(|| char::from(b'0' + number / 10)));
-            detail.push(char::from(b'0' + number % 10));
+        if cell.row.max(cell.column) < 9 {
+            detail.extend([b' ', b'r', b'1' + cell.row as u8, b'c', b'1' + cell.column as u8]);
+        } else {
+            detail.extend(format!(" {cell}").bytes());
         }
     }
-    (detail, cells)
+    (String::from_utf8(detail).expect("it is text"), cells)
 }
 
 fn cells_where(shape: Shape, is_wanted: impl Fn(usize) -> bool) -> Vec<Cell> {
-    let (mut cells, side) = (Vec::with_capacity(32), shape.side());
-    for row in 0..side {
-        // A branch for each cell would be mispredicted for each that is wanted.
-        let mut columns = (0..side).fold(0u32, |mask, at| mask | u32::from(is_wanted(row * side + at)) << at);
-        while columns != 0 {
-            cells.push(Cell { row, column: columns.trailing_zeros() as usize });
-            columns &= columns - 1;
-        }
-    }
-    cells
+    (0..shape.cells()).filter(|&at| is_wanted(at)).map(|at| Cell::at(shape, at)).collect()
 }
 
 fn ambiguity(shape: Shape, answers: &Answers, index: usize) -> (String, Vec<Cell>) {
     let both = answers.solution(index).zip(answers.second_solution(index));
-    let differing =
-        both.map_or_else(Vec::new, |(first, second)| cells_where(shape, |at| first[at] != second[at]));
-    naming("two solutions differ at", differing)
+    naming("two solutions differ at", both.map_or_else(Vec::new, |both| differing(shape, both.into())))
+}
+
+fn differing(shape: Shape, boards: [&[u8]; 2]) -> Vec<Cell> {
+    let [Ok(first), Ok(second)] = boards.map(<&[u8; 81]>::try_from) else {
+        return cells_where(shape, |at| boards[0][at] != boards[1][at]);
+    };
+    // A branch for each cell would be mispredicted for each that differs.
+    let runs = first.as_chunks().0.iter().zip(second.as_chunks().0).rev();
+    let mut mask = runs.fold(u128::from(first[80] != second[80]), |mask, (&one, &other)| {
+        mask << 16 | u128::from(!u8x16::new(one).simd_eq(u8x16::new(other)).to_bitmask() as u16)
+    });
+    let count = mask.count_ones();
+    let next = |_| {
+        let at = mask.trailing_zeros() as usize;
+        mask &= mask - 1;
+        Cell::at(Shape::CLASSIC, at)
+    };
+    (0..count).map(next).collect()
 }
 
 /// Any solution that keeps the rules and the givens is right.
