@@ -14,6 +14,9 @@ use crate::pipeline::InOrder;
 
 const BLOCK: usize = 1 << 20;
 const DEFLATE_LEVEL: u32 = 3;
+/// Boards hold no repeats that are worth finding. This level makes them smaller than the default does, in a third
+/// of the time.
+const ZSTD_LEVEL: i32 = 1;
 /// Deflated, with no name and no time, from an unknown system.
 const GZIP_HEADER: [u8; 10] = [0x1F, 0x8B, 8, 0, 0, 0, 0, 0, 0, 0xFF];
 
@@ -136,7 +139,7 @@ fn deflate(block: &[u8], is_last: bool) -> Packed {
 }
 
 fn zstd_frame(block: &[u8], _: bool) -> Packed {
-    let mut compressor = zstd::bulk::Compressor::new(zstd::DEFAULT_COMPRESSION_LEVEL)?;
+    let mut compressor = zstd::bulk::Compressor::new(ZSTD_LEVEL)?;
     compressor.include_checksum(true)?;
     Ok((compressor.compress(block)?, Crc::new()))
 }
