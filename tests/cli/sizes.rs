@@ -114,6 +114,40 @@ fn with_any_size_each_record_has_its_own() {
     cases.finish();
 }
 
+#[test]
+fn with_any_size_small_boards_do_not_add_up_to_a_large_one() {
+    let mut cases = Cases::default();
+    // Each list has runs of as many cells as a larger board: 4 * 81 is 18 * 18, and 4 * 16 + 36 is 10 * 10.
+    let (four, six, eight, nine) = ((2, 2), (2, 3), (2, 4), (3, 3));
+    let mixed = [nine, four, nine, nine, nine, nine, (4, 4)];
+    for boxes in [&[four][..], &[six], &[nine], &[four, four, six, four], &[eight, six], &mixed] {
+        let boards = boxes.iter().cycle().take(20).map(|&(height, width)| board(height, width, SYMBOLS));
+        let (puzzles, solutions): (Vec<_>, Vec<_>) = boards.unzip();
+        for (opening, between, closing) in [
+            ("all = [\n  '", "',\n  '", "',\n]\n"),
+            ("let all = [\"", "\", \"", "\"];\n"),
+            ("all = \"\"\"\n", "\n", "\n\"\"\"\n"),
+            ("", "\n", "\n"),
+        ] {
+            let file = format!("{opening}{}{closing}", puzzles.join(between));
+            let file = if between == "\n" { zeros(&file) } else { file };
+            let name = format!("{boxes:?} after {opening:?}");
+            cases.check(&name, run("solve --size any", file), 0, &(solutions.join("\n") + "\n"));
+        }
+    }
+    cases.finish();
+}
+
+#[test]
+fn with_any_size_a_large_board_stays_one_though_its_first_row_could_be_a_small_one() {
+    let (puzzle, _) = board(4, 4, SYMBOLS);
+    for first_row in [".2..............", "11.............."] {
+        let large = format!("{first_row}{}", &puzzle[16..]);
+        let file = format!("all = [\n'{PUZZLE}',\n'''\n{}\n''',\n]\n", rows(&large, "\n", str::to_owned));
+        run("convert --size any", file).gives(0, &format!("{PUZZLE}\n{large}\n"));
+    }
+}
+
 #[cfg(feature = "parquet")]
 #[test]
 fn typed_files_may_mix_sizes_too() {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use super::{Candidate, Layout, Nesting, Scan, Step};
+use super::{Candidate, Layout, Nesting, Scan, Span, Step};
 use crate::grid::{self, Notation, Shape};
 use crate::read::fields::Fields;
 use crate::read::line::Rest;
@@ -24,21 +24,42 @@ pub(in crate::read) fn widen(candidate: Candidate, sample: &[u8], rest: Rest) ->
     // What passed for titles may be boards of another size.
     let mut titles = Scan::new(&layout, sample, rest)
         .take_while(|span| span.start < preamble && !layout.others.is_empty());
-    let board =
-        titles.find(|span| layout.all().any(|layout| merit(layout, &sample[span.start..span.end]).is_some()));
+    let board = titles
+        .find(|span| layout.all().any(|layout| puzzle(layout, &sample[span.start..span.end]).is_some()));
     Candidate::new(layout, board.map_or(preamble, |span| span.start))
 }
 
-/// How well a layout reads a record, if it does.
-fn merit(layout: &dyn Layout, record: &[u8]) -> Option<(bool, usize)> {
-    let (shape, mut fields, mut buffer) =
-        (layout.schema().notation.shape, Fields::default(), [0; Shape::MAX_CELLS]);
-    let cells = &mut buffer[..shape.cells()];
-    layout
-        .split(record, &mut fields)
-        .and_then(|()| layout.schema().read_puzzle(&fields.known, cells))
-        .ok()?;
-    Some(grid::merit(shape, cells))
+/// A record's puzzle, if the layout can read it.
+fn puzzle(layout: &dyn Layout, record: &[u8]) -> Option<Puzzle> {
+    let (shape, mut fields) = (layout.schema().notation.shape, Fields::default());
+    layout.split(record, &mut fields).ok()?;
+    let mut cells = vec![0; shape.cells()];
+    layout.schema().read_puzzle(&fields.known, &mut cells).ok()?;
+    Some(Puzzle { shape, cells })
+}
+
+struct Puzzle {
+    shape: Shape,
+    cells: Vec<u8>,
+}
+
+impl Puzzle {
+    fn merit(&self) -> (bool, usize) {
+        grid::merit(self.shape, &self.cells)
+    }
+
+    /// Whether it is rather a list of boards, of which `small` is one: four of 81 cells make 18x18.
+    fn is_list_with(&self, small: &Puzzle) -> bool {
+        let digits =
+            (self.cells.iter().fold(0_u32, |seen, digit| seen | 1 << digit) >> 1).count_ones() as usize;
+        let (side, (is_lawful, _)) = (self.shape.side(), self.merit());
+        match small.cells.len() {
+            cells if cells >= self.cells.len() => false,
+            _ if is_lawful => (1..=small.shape.side()).contains(&digits),
+            // A row of a 16x16 board can pass for a 4x4 one.
+            cells => cells != side || 2 * digits <= side,
+        }
+    }
 }
 
 /// How far into a text a record may reach. A search for a size that is not there would read all that it gets.
@@ -61,7 +82,7 @@ impl AnySize {
         let notation =
             first.split(record, &mut fields).ok().and_then(|()| first.schema().notation_of(&fields.known));
         notation.map(|notation| (first, notation)).unwrap_or_else(|| {
-            let readings = self.all().filter_map(|layout| Some((merit(layout, record)?, layout)));
+            let readings = self.all().filter_map(|layout| Some((puzzle(layout, record)?.merit(), layout)));
             let best = readings.min_by_key(|(merit, _)| Reverse(*merit)).map_or(first, |(_, layout)| layout);
             (best, best.schema().notation)
         })
@@ -108,13 +129,17 @@ impl Layout for AnySize {
             let (text, rest) = near.map_or((text, rest), |near| (near, Rest::None));
             match layout.step(text, rest, &mut Nesting::default()) {
                 Step::Record(span) if span.anchor < reach => {
-                    boards.extend(merit(layout, &text[span.start..span.end]).map(|_| span));
+                    boards.extend(puzzle(layout, &text[span.start..span.end]).map(|puzzle| (span, puzzle)));
                 }
                 Step::NeedMore if rest != Rest::None => return Step::NeedMore,
                 _ => {}
             }
         }
-        boards.into_iter().min_by_key(|span| (span.anchor, Reverse(span.end))).map_or(own, Step::Record)
+        let is_list = |(span, puzzle): &(Span, Puzzle)| {
+            boards.iter().any(|(part, small)| part.anchor < span.end && puzzle.is_list_with(small))
+        };
+        let spans = boards.iter().filter(|board| !is_list(board)).map(|(span, _)| *span);
+        spans.min_by_key(|span| (span.anchor, Reverse(span.end))).map_or(own, Step::Record)
     }
 
     fn cuts_at_any_line(&self, text: &[u8]) -> bool {
