@@ -261,3 +261,20 @@ impl SpareClues {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_two_cells_that_differ_are_named_in_order() {
+        for last in 1..81 {
+            for first in 0..last {
+                let mut other = [1; 81];
+                (other[first], other[last]) = (2, 9);
+                let cells = [first, last].map(|at| Cell::at(Shape::CLASSIC, at));
+                assert_eq!(differing(Shape::CLASSIC, [&[1; 81], &other]), cells);
+            }
+        }
+    }
+}
