@@ -18,7 +18,7 @@ use crate::units::grouped;
 
 const COLUMNS: ResultColumns = &[("neighbour", Type::Board), ("clues", Type::Number)];
 
-/// {-3+3} takes most of an hour for one puzzle.
+/// Each further change multiplies the work by about a thousand.
 const MOST_CHANGES: usize = 3;
 
 /// How many bases make one helper's task, by the number of clues to add.
