@@ -176,6 +176,40 @@ fn the_rows_of_one_large_board_are_not_small_boards() {
 }
 
 #[test]
+fn a_run_of_low_digits_in_a_board_is_not_a_smaller_board() {
+    let mut cases = Cases::default();
+    for puzzle in [
+        "6..1.2..3.4...12.........4.3....6.1.",
+        "...2..1....3.3..51......6.....2.51..",
+        "2...6.46.3...1......4........2..563.",
+        ".....5.641..2..31.3.....6.3.......5.",
+        "5.42.1...3........4.2.....1.4....5..",
+        "56...7.2.3.........6.5.14...62.....75....2....1....1.8.6......3.",
+        ".4...3.56...2.7......4...72....6..17..........1.4..28..3.5....2.",
+        ".157..6.36..4.5...6........17.......5....3......2....8....78.63.",
+        ".C..5.....31B3..96.A.8...1.......A9...9..73.14.57...8.2.........41...67.\
+         .....48..957..C.2B73.......A..........82.9....16...4..6CA...5...3......2",
+    ] {
+        let flat = format!("[{}]", numbers(puzzle, ", ", "0"));
+        let nested = format!("[[{}]]", rows(puzzle, "], [", |row| numbers(row, ", ", "0")));
+        let block = |between| rows(puzzle, between, |row| numbers(row, " ", "0"));
+        for (file, count) in [
+            (format!("[{flat}]"), 1),
+            (format!("[{flat}, {flat}]"), 2),
+            (format!("[{nested}, {nested}]"), 2),
+            (format!("x = [{flat}]"), 1),
+            (format!("p: {nested}\n"), 1),
+            (numbers(puzzle, " ", "0") + "\n", 1),
+            (block("\n") + "\n", 1),
+            (format!("{{\"prompt\": \"Solve:\\n{}\\nThink first.\"}}\n", block("\\n")), 1),
+        ] {
+            cases.check(&file, run("convert", &file), 0, &format!("{puzzle}\n").repeat(count));
+        }
+    }
+    cases.finish();
+}
+
+#[test]
 fn tokenised_cells_need_their_offset() {
     for offset in [1, -1, 2] {
         let tokens = |board: &str, between: &str| {

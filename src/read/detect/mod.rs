@@ -50,6 +50,8 @@ fn in_best_size(whole: Detector<'_>) -> Result<Trial, String> {
         // But the rows of a large board could be small boards, if they hold few givens.
         let is_sure = |best: &Trial| match best.shape {
             Shape::CLASSIC => best.lawful > 0 && best.puzzles() >= best.malformed(),
+            // In free text, or if they are few, small boards may be chance runs in larger ones.
+            _ if best.is_free_text() || best.has_fields() && best.lawful < 8 => false,
             _ => best.lawful_givens > 0 && best.malformed() == 0,
         };
         if best.as_ref().is_ok_and(is_sure) {
@@ -71,7 +73,7 @@ fn in_best_size(whole: Detector<'_>) -> Result<Trial, String> {
             }
             (Ok(best), Ok(other)) if is_convincing(&other) => {
                 let is_empty = best.lawful > 0 && best.lawful_givens == 0;
-                Ok(if is_empty { other } else { best.or_better(other) })
+                Ok(if is_empty { other } else { best.or_better_size(other) })
             }
             (Err(_), Ok(other)) if is_convincing(&other) && other.lawful > 0 => Ok(other),
             (Ok(_), Err(doubt)) if !is_plausible => Err(doubt),

@@ -28,6 +28,8 @@ pub(in crate::read) struct Trial<C = Candidate> {
     /// The share of the bytes looked at that went into boards, and into boards without a clash.
     pub(super) intact_share: f64,
     pub(super) lawful_share: f64,
+    /// The givens of those boards, for each byte looked at.
+    given_density: f64,
     /// It cannot read the sample to its end.
     pub(super) is_broken: bool,
     /// Where its first record ends.
@@ -66,6 +68,7 @@ impl<C> Trial<C> {
             prose: 0,
             intact_share: 0.0,
             lawful_share: 0.0,
+            given_density: 0.0,
             is_broken: false,
             first_end: 0,
             is_declared: false,
@@ -143,6 +146,7 @@ impl Trial {
         let seen = if trial.boards.len() == TRIAL_RECORDS { scan.at } else { text.len() } + preamble;
         trial.intact_share = intact_bytes as f64 / seen.max(1) as f64;
         trial.lawful_share = lawful_bytes as f64 / seen.max(1) as f64;
+        trial.given_density = trial.lawful_givens as f64 / seen.max(1) as f64;
         if trial.is_free_text() {
             trial.damaged = trial.malformed();
         }
@@ -219,6 +223,18 @@ impl Trial {
         let merit = |trial: &Trial| trial.intact_share + trial.lawful_share;
         let is_better = merit(&later) > 1.1 * merit(&self) || later.is_plausible() && !self.is_plausible();
         if is_better { later } else { self }
+    }
+
+    /// The same for two sizes. A chance run among the cells of larger boards fills its record too, as the
+    /// rest passes for its label or for other columns. But it accounts for few of the givens.
+    pub(super) fn or_better_size(self, later: Trial) -> Trial {
+        if later.given_density > 1.1 * self.given_density {
+            later
+        } else if self.given_density > 4.0 * later.given_density {
+            self
+        } else {
+            self.or_better(later)
+        }
     }
 
     /// Joins each puzzle and its solution into one record, if they alternate in one of these orders.
