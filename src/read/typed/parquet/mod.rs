@@ -29,7 +29,7 @@ const FORMAT: &str = "Parquet";
 
 /// Rows are decoded so many at a time, or as many as take about this much memory.
 const BATCH_ROWS: usize = 16_384;
-const BATCH_BYTES: u64 = 4 << 20;
+const BATCH_BYTES: u64 = 2 << 20;
 /// A column's rows may take this much on average, which only a list that is mostly repeats can exceed.
 const MAX_ROW_BYTES: u64 = 256 << 20;
 
