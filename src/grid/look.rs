@@ -110,6 +110,11 @@ pub(crate) fn merit(shape: Shape, cells: &[u8]) -> (bool, usize) {
     (find_clash(shape, cells).is_none(), cells.iter().filter(|&&cell| cell != 0).count())
 }
 
+/// How many different digits the cells hold.
+pub(crate) fn count_digits(cells: impl Iterator<Item = u8>) -> usize {
+    (cells.fold(0_u32, |seen, digit| seen | 1 << digit) >> 1).count_ones() as usize
+}
+
 /// Puzzles have one within their first few cells, too soon for `memchr` to pay.
 #[inline]
 pub(crate) fn has_blank(cells: &[u8]) -> bool {

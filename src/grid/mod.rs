@@ -25,7 +25,7 @@ pub(crate) use self::canon::Canon;
 pub(crate) use self::error::Flaw;
 pub use self::error::ParseError;
 pub(crate) use self::finder::{Board, Finder, Found, Problem, keeps_most_givens};
-pub(crate) use self::look::{Look, has_blank, is_hash, merit};
+pub(crate) use self::look::{Look, count_digits, has_blank, is_hash, merit};
 pub(crate) use self::marks::{Pencilmarks, format_marks, givens_of, read_marks};
 pub(crate) use self::notation::Notation;
 pub(crate) use self::puzzles::{Puzzle, Puzzles};

@@ -210,6 +210,16 @@ fn a_run_of_low_digits_in_a_board_is_not_a_smaller_board() {
 }
 
 #[test]
+fn a_small_board_in_free_text_is_not_lost_with_its_third_digit() {
+    let (puzzle, solution) = board(2, 2, SYMBOLS);
+    let intact = numbers(&puzzle, ", ", "0");
+    let damaged = "0, 0, 3, 0, 5, 0, 0, 0, 0, 0, 1, 0, 1, 0, 0, 0";
+    let file =
+        format!("cells = [(1, 1), (1, 2), (2, 1), (2, 2)]\nall = [[{intact}], [{damaged}], [{intact}]]\n");
+    run("solve", file).gives(1, &format!("{solution}\nmalformed\n{solution}\n"));
+}
+
+#[test]
 fn tokenised_cells_need_their_offset() {
     for offset in [1, -1, 2] {
         let tokens = |board: &str, between: &str| {

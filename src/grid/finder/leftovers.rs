@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::gap::Gap;
 use super::pieces::Piece;
 use super::{Board, Found};
-use crate::grid::{Flaw, Notation, Shape};
+use crate::grid::{Flaw, Notation, Shape, count_digits};
 
 #[derive(Default)]
 pub(super) struct Leftovers {
@@ -43,7 +43,9 @@ impl Leftovers {
         }
         let (text, side) = (&text[span.clone()], shape.side());
         let digits = text.iter().filter_map(|&symbol| notation.value(symbol));
-        if (digits.fold(0_u32, |seen, digit| seen | 1 << digit) >> 1).count_ones() < 3 {
+        // A 4x4 puzzle may have only three, and the damage can have taken one.
+        let fewest = if side == 4 && 4 * total >= 3 * shape.cells() { 2 } else { 3 };
+        if count_digits(digits) < fewest {
             return None;
         }
         let flaw = match cells.iter().position(|&cells| cells != side) {

@@ -50,8 +50,7 @@ impl Puzzle {
 
     /// Whether it is rather a list of boards, of which `small` is one: four of 81 cells make 18x18.
     fn is_list_with(&self, small: &Puzzle) -> bool {
-        let digits =
-            (self.cells.iter().fold(0_u32, |seen, digit| seen | 1 << digit) >> 1).count_ones() as usize;
+        let digits = grid::count_digits(self.cells.iter().copied());
         let (side, (is_lawful, _)) = (self.shape.side(), self.merit());
         match small.cells.len() {
             cells if cells >= self.cells.len() => false,
