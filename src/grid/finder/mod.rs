@@ -114,6 +114,22 @@ impl<'a> Finder<'a> {
         self.pieces.has_reached_the_end()
     }
 
+    /// Whether an intact board starts before `end`, or could with more text. It looks no further than it must.
+    pub fn may_have_board_before(mut self, end: usize) -> bool {
+        loop {
+            if self.ahead.is_empty() {
+                self.ahead.extend(self.pieces.next_before(end));
+            }
+            if self.ahead.front().is_none_or(|piece| piece.span.start >= end) {
+                return self.has_reached_the_end();
+            }
+            if self.assemble().is_some() {
+                return true;
+            }
+            self.leave_over();
+        }
+    }
+
     fn piece(&mut self, index: usize) -> Option<&Piece> {
         while self.ahead.len() <= index {
             self.ahead.push_back(self.pieces.next()?);

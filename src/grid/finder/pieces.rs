@@ -66,6 +66,20 @@ impl<'a> Pieces<'a> {
         self.at == self.text.len()
     }
 
+    /// The next piece, unless the search for it gets as far as `end`.
+    pub fn next_before(&mut self, end: usize) -> Option<Piece> {
+        while self.at < end.min(self.text.len()) {
+            let (run, gap) = self.gather();
+            let piece = self.piece(run);
+            self.gap = self.gap + gap;
+            self.follows_unit &= !gap.has_line_end();
+            if piece.is_some() {
+                return piece;
+            }
+        }
+        None
+    }
+
     /// Passes the next run and what ends it. Returns the run, and the gap that opens after it.
     fn gather(&mut self) -> (Run, Gap) {
         let (text, first) = (self.text, (!self.follows_word).then_some(self.at));
@@ -176,16 +190,7 @@ impl Iterator for Pieces<'_> {
     type Item = Piece;
 
     fn next(&mut self) -> Option<Piece> {
-        while self.at < self.text.len() {
-            let (run, gap) = self.gather();
-            let piece = self.piece(run);
-            self.gap = self.gap + gap;
-            self.follows_unit &= !gap.has_line_end();
-            if piece.is_some() {
-                return piece;
-            }
-        }
-        None
+        self.next_before(self.text.len())
     }
 }
 

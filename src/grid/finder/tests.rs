@@ -100,6 +100,18 @@ fn boards_are_found_under_any_brackets_labels_and_frames() {
 }
 
 #[test]
+fn a_short_look_misses_no_board_and_stops_at_its_end() {
+    let lead = "Nothing to see. ".repeat(3) + "\n\n";
+    for puzzle in writings(PUZZLE) {
+        let text = format!("{lead}{puzzle}");
+        let finder = || Finder::new(Notation::default(), text.as_bytes());
+        let start = finder().next().unwrap().span.start;
+        assert!(finder().may_have_board_before(start + 1), "{text}");
+        assert!(!finder().may_have_board_before(lead.len() / 2), "{text}");
+    }
+}
+
+#[test]
 fn boards_that_touch_are_told_apart() {
     let lines = |board| rows(board, " ", |_, row| format!("{row}\n"));
     assert_eq!(boards(&[PUZZLE, SOLUTION, PUZZLE].map(lines).concat()), [PUZZLE, SOLUTION, PUZZLE]);

@@ -123,7 +123,7 @@ impl Layout for AnySize {
             _ => return own,
         };
         let mut boards = Vec::new();
-        for layout in self.all() {
+        for layout in self.all().filter(|layout| layout.may_have_puzzle_before(text, reach)) {
             let near = text.get(..reach + room_for_record(layout.schema().notation, &text[reach..]));
             let (text, rest) = near.map_or((text, rest), |near| (near, Rest::None));
             match layout.step(text, rest, &mut Nesting::default()) {

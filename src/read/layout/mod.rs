@@ -104,6 +104,11 @@ pub(super) trait Layout: Send + Sync {
         None
     }
 
+    /// False only if no record with an intact puzzle starts before `end`. That can be quicker to tell than a step.
+    fn may_have_puzzle_before(&self, _text: &[u8], _end: usize) -> bool {
+        true
+    }
+
     fn max_record(&self) -> usize {
         MAX_RECORD
     }

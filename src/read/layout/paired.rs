@@ -88,6 +88,10 @@ impl Layout for Paired {
         Some(pair(Candidate { layout: self.inner.resized(notation)?, preamble: 0 }, self.order).layout)
     }
 
+    fn may_have_puzzle_before(&self, text: &[u8], end: usize) -> bool {
+        self.order == Order::SolutionFirst || self.inner.may_have_puzzle_before(text, end)
+    }
+
     fn frame(&self) -> Frame {
         self.inner.frame()
     }

@@ -79,6 +79,10 @@ impl Layout for FreeText {
         Some(candidate(notation).layout)
     }
 
+    fn may_have_puzzle_before(&self, text: &[u8], end: usize) -> bool {
+        Finder::new(self.0.notation, &text[..text.len().min(WINDOW)]).may_have_board_before(end)
+    }
+
     fn frame(&self) -> Frame {
         Frame { between: "\n".into(), ..Frame::of_lines(b"") }
     }
