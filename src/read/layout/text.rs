@@ -49,6 +49,10 @@ pub(in crate::read) fn start_of_code(notation: Notation, sample: &[u8]) -> Optio
     open.into_iter().flatten().next().or_else(assignment).or(markup).or_else(dump)
 }
 
+fn window(text: &[u8]) -> &[u8] {
+    &text[..text.len().min(WINDOW)]
+}
+
 /// A board's span with the short text before it on its line, and with the brackets and quotes that close after it.
 fn with_surroundings(text: &[u8], board: Range<usize>) -> Span {
     const LONGEST_LEAD: usize = 200;
@@ -80,7 +84,7 @@ impl Layout for FreeText {
     }
 
     fn may_have_puzzle_before(&self, text: &[u8], end: usize) -> bool {
-        Finder::new(self.0.notation, &text[..text.len().min(WINDOW)]).may_have_board_before(end)
+        Finder::new(self.0.notation, window(text)).may_have_board_before(end)
     }
 
     fn frame(&self) -> Frame {
@@ -88,7 +92,7 @@ impl Layout for FreeText {
     }
 
     fn step(&self, text: &[u8], rest: Rest, _: &mut Nesting) -> Step {
-        let window = &text[..text.len().min(WINDOW)];
+        let window = window(text);
         let mut boards = Uncommented::new(self.0.notation, window);
         let found = boards.next().map(|found| found.span);
         let is_cut = window.len() == WINDOW;
